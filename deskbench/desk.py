@@ -1,0 +1,123 @@
+"""The contract that every desk keeps."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from pydantic import BaseModel
+
+from deskbench.verdict import Mark, Rubric, Verdict
+
+Json = dict[str, Any]
+Policy = Callable[[Json], Json]
+"""An observation in, an action out. One policy plays one episode, so it may remember what it saw."""
+
+StateT = TypeVar("StateT")
+
+
+@dataclass(frozen=True)
+class Task:
+    id: str
+    version: int
+    """Raised by any change to what the task generates or pays."""
+    title: str
+    summary: str
+    max_steps: int
+    mix: Mapping[str, float]
+    """Each kind of case with its share; the shares add up to 1."""
+    suite: str | None = None
+    """`classic`, `hard`, or None for a practice task."""
+    judged: bool = False
+    """Whether `Desk.rubric` has questions for the LLM judge."""
+
+
+class Case(NamedTuple):
+    """A persona. `facts` is plain JSON and holds all that `start` needs, so a stored case replays without its seed."""
+
+    task_id: str
+    task_version: int
+    kind: str
+    facts: Json
+
+
+class Remark(NamedTuple):
+    """What is new in a state: the opening line, or the reply to the last action and the desk's notes on that action."""
+
+    reply: str
+    notes: Json
+
+
+@dataclass(frozen=True)
+class Baseline:
+    """A built-in agent. The audit holds its mean score on each task within `floor` and `ceilings[task]`."""
+
+    summary: str
+    make: Callable[[int], Policy]
+    """Builds the policy for one episode. The number seeds the policy's own choices and is unrelated to the case."""
+    ceilings: Mapping[str, float] = field(default_factory=dict)
+    floor: float = 0.0
+
+
+class Desk(ABC, Generic[StateT]):
+    """A pure environment: no clock, global random state, I/O or Django.
+
+    States are immutable, and every observation is a fresh dict of plain JSON with `instructions` and `metadata`.
+    """
+
+    name: str
+    title: str
+    description: str
+    tasks: Mapping[str, Task]
+    """In order: the classic tasks first."""
+    baselines: Mapping[str, Baseline]
+    """Each plays every task of the desk. `oracle` and `random` are required."""
+    action_model: type[BaseModel]
+    observation_model: type[BaseModel]
+    state_model: type[BaseModel]
+
+    @abstractmethod
+    def new_case(self, task_id: str, seed: int) -> Case: ...
+
+    @abstractmethod
+    def start(self, case: Case) -> tuple[StateT, Json]:
+        """The first state and observation."""
+
+    @abstractmethod
+    def read_action(self, raw: Json) -> Json:
+        """The action as it is played and stored: only the desk's own fields, of bounded size.
+
+        Reading the result again changes nothing. Raises `InvalidRequest` when a required field is absent or of the
+        wrong type; bad play is for `step` to price.
+        """
+
+    @abstractmethod
+    def step(self, state: StateT, action: Json) -> tuple[StateT, Json, float, bool]:
+        """The next state, observation, reward and whether the episode is over. `action` comes from `read_action`."""
+
+    @abstractmethod
+    def remark(self, state: StateT) -> Remark: ...
+
+    @abstractmethod
+    def describe_state(self, state: StateT, reveal: bool) -> Json:
+        """The desk's fields of the `state` route. Hidden facts appear only with `reveal`."""
+
+    @abstractmethod
+    def grade(self, state: StateT, marks: Mapping[str, Mark] | None = None) -> Verdict:
+        """The grade of a finished episode: by the rules, or with the judge's marks for the rubric's questions."""
+
+    def rubric(self, state: StateT) -> Rubric:
+        """What the judge is asked about a finished episode of a judged task."""
+        raise NotImplementedError(f"{self.name} has no judged task")
+
+    @abstractmethod
+    def describe_action(self, action: Json) -> str:
+        """The action as a transcript or a log shows it, such as `ask_question('age')`."""
+
+    @abstractmethod
+    def describe_observation(self, observation: Json) -> str:
+        """One turn of a chat with a model that already has `instructions` and the earlier turns."""
+
+    @abstractmethod
+    def action_from_text(self, text: str) -> Json:
+        """The action for model output that holds no JSON action: speech, or else an invalid step."""

@@ -1,0 +1,42 @@
+"""Playing a case straight on its desk: with a policy, or again from stored actions."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from deskbench.desk import Case, Desk, Json, Policy
+
+
+class Rollout(NamedTuple):
+    state: Any
+    observations: list[Json]
+    """The opening, then one for each action."""
+    actions: list[Json]
+    rewards: list[float]
+    done: bool
+
+
+def play(desk: Desk[Any], case: Case, policy: Policy) -> Rollout:
+    state, observation = desk.start(case)
+    observations, actions, rewards, done = [observation], [], [], False
+    while not done:
+        action = desk.read_action(policy(observation))
+        state, observation, reward, done = desk.step(state, action)
+        observations.append(observation)
+        actions.append(action)
+        rewards.append(reward)
+    return Rollout(state, observations, actions, rewards, done)
+
+
+def replay(desk: Desk[Any], case: Case, actions: Iterable[Json]) -> Rollout:
+    """Stops at the episode's end, so a result with fewer actions than were given shows that some came too late."""
+    state, observation = desk.start(case)
+    observations, played, rewards, done = [observation], [], [], False
+    for raw in actions:
+        if done:
+            break
+        action = desk.read_action(raw)
+        state, observation, reward, done = desk.step(state, action)
+        observations.append(observation)
+        played.append(action)
+        rewards.append(reward)
+    return Rollout(state, observations, played, rewards, done)
