@@ -9,3 +9,17 @@ class Leased(models.Model):
 
     class Meta:
         abstract = True
+
+
+class Heartbeat(models.Model):
+    """A worker's sign of life on one queue. The embedded broker has no ping."""
+
+    worker = models.CharField(max_length=200)
+    queue = models.CharField(max_length=100)
+    seen_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["queue", "worker"], name="one_heartbeat_per_queue_and_worker")]
+
+    def __str__(self) -> str:
+        return f"{self.worker} on {self.queue}"

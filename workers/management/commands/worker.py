@@ -1,0 +1,40 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management import CommandError
+
+from deskbench.errors import quoted
+from workers.commands import DatabaseCommand
+from workers.parent import exit_with_parent
+from workers.queues import SHARED, is_queue_name
+from workers.run import run_worker
+from workers.task import DEFAULT_CONCURRENCY
+
+MAX_CONCURRENCY = 256
+
+
+class Command(DatabaseCommand):
+    help = "Run a Celery worker, which judges episodes and plays evaluation runs."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "--queue", "-Q", action="append", help=f"A queue to serve; repeatable. Default: {', '.join(SHARED)}."
+        )
+        parser.add_argument(
+            "--concurrency",
+            "-c",
+            type=int,
+            default=DEFAULT_CONCURRENCY,
+            help="Tasks at once on each queue. One task works on many rows. Default: %(default)s.",
+        )
+
+    def handle(self, *args: Any, queue: list[str] | None, concurrency: int, **options: Any) -> None:
+        queues = list(dict.fromkeys(name for names in queue or SHARED for name in names.split(",")))
+        for name in queues:
+            if not is_queue_name(name):
+                raise CommandError(f"{quoted(name)} is not a queue name. Use up to 100 letters, digits, '.', '_', '-'.")
+        if not 1 <= concurrency <= MAX_CONCURRENCY:
+            raise CommandError(f"--concurrency must be from 1 to {MAX_CONCURRENCY}.")
+        exit_with_parent()
+        if status := run_worker(queues, concurrency):
+            raise CommandError("The worker stopped after the error above.", returncode=status)
