@@ -1,0 +1,1 @@
+"""The LLM judge, as Celery work. It knows rubrics, and no desk."""

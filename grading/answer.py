@@ -1,0 +1,103 @@
+"""Reading the judge's answer. The wrapping may vary; the marks must be whole, unambiguous and the judge's own."""
+
+import json
+import math
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from deskbench.desk import Json
+from deskbench.errors import quoted
+from deskbench.verdict import Mark, Rubric
+from deskbench.wire import clean_text
+
+MAX_ANSWER_CHARACTERS = 100_000
+MAX_REASON_CHARACTERS = 1_000
+
+_OBJECT_START = re.compile(r'\{\s*"')
+
+
+class BadVerdict(ValueError):
+    """The message names the cause."""
+
+
+def read_marks(answer: str, rubric: Rubric) -> dict[str, Mark]:
+    if len(answer) > MAX_ANSWER_CHARACTERS:
+        raise BadVerdict(f"the answer is longer than {MAX_ANSWER_CHARACTERS:,} characters")
+    found = list(_objects(_after_thinking(answer)))
+    if not found:
+        raise BadVerdict("the answer holds no JSON verdict" if answer.strip() else "the answer is empty")
+    planted = _planted_objects(rubric)
+    own = [candidate for candidate in found if candidate not in planted]
+    if not own:
+        raise BadVerdict("the answer only repeats JSON that the agent wrote in the transcript")
+    if any(candidate != own[0] for candidate in own):
+        raise BadVerdict("the answer holds several different JSON objects")
+    entries = _entries(own[0], rubric)
+    return {name: _mark(name, entries) for name in rubric.questions}
+
+
+def _after_thinking(answer: str) -> str:
+    if answer.lstrip().startswith(("{", "```")):
+        return answer
+    _, closed, rest = answer.partition("</think>")
+    if not closed and answer.lstrip().startswith("<think>"):
+        raise BadVerdict("the answer is cut off inside its <think> block")
+    return rest if closed else answer
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> Json:
+    if len(fields := dict(pairs)) < len(pairs):
+        raise BadVerdict("the verdict gives a field twice")
+    return fields
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=_without_repeats, strict=False)
+
+
+def _objects(text: str) -> Iterator[Json]:
+    """Broken JSON is an error, not skipped: a whole object inside a cut-off one is no verdict."""
+    position = 0
+    while start := _OBJECT_START.search(text, position):
+        try:
+            found, position = _DECODER.raw_decode(text, start.start())
+        except BadVerdict:
+            raise
+        except (ValueError, RecursionError):
+            raise BadVerdict("the verdict is cut off, or is not valid JSON") from None
+        yield found
+
+
+def _planted_objects(rubric: Rubric) -> list[Json]:
+    planted = []
+    for _, text in rubric.transcript:
+        for start in _OBJECT_START.finditer(text):
+            with suppress(ValueError, RecursionError):
+                planted.append(_DECODER.raw_decode(text, start.start())[0])
+    return planted
+
+
+def _entries(verdict: Json, rubric: Rubric) -> Json:
+    """By criterion. Without structured output, models often put them one level down, under `criteria` or the like."""
+    if verdict.keys().isdisjoint(rubric.questions):
+        inner = [value for value in verdict.values() if isinstance(value, dict)]
+        if len(inner) == 1:
+            return inner[0]
+    return verdict
+
+
+def _mark(name: str, entries: Json) -> Mark:
+    entry = entries.get(name)
+    score, reason = (entry.get("score"), entry.get("reason")) if isinstance(entry, dict) else (entry, None)
+    if score is None:
+        raise BadVerdict(f"the score for {name} is missing")
+    if isinstance(score, bool) or not isinstance(score, int | float):
+        raise BadVerdict(f"the score for {name} is {quoted(score)}, which is not a number")
+    if isinstance(score, float) and math.isnan(score):
+        raise BadVerdict(f"the score for {name} is NaN")
+    if not 0 <= score <= 1:
+        raise BadVerdict(f"the score for {name} is {quoted(score)}, out of the range 0 to 1")
+    if not isinstance(reason, str) or not reason.strip():
+        reason = "The judge gave no reason."
+    return Mark(float(score), clean_text(reason.strip()[:MAX_REASON_CHARACTERS]))
