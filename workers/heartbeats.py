@@ -11,11 +11,11 @@ from workers.models import Heartbeat
 
 
 def live_heartbeats() -> QuerySet[Heartbeat]:
-    return Heartbeat.objects.filter(seen_at__gte=Now() - timedelta(seconds=settings.WORKER_LEASE_SECONDS))
+    return Heartbeat.objects.filter(seen_at__gte=Now() - timedelta(seconds=settings.DESKBENCH_LEASE_SECONDS))
 
 
 def is_worker_alive(queue: str) -> bool:
-    """A worker that was killed still counts for up to WORKER_LEASE_SECONDS, so a waiting caller should ask again."""
+    """A worker that was killed still counts for up to DESKBENCH_LEASE_SECONDS, so a waiting caller should ask again."""
     return live_heartbeats().filter(queue=queue).exists()
 
 

@@ -31,7 +31,7 @@ def unleased(rows: QuerySet[RowT]) -> QuerySet[RowT]:
 
 
 def _expiry() -> Any:
-    return Now() + timedelta(seconds=settings.WORKER_LEASE_SECONDS)
+    return Now() + timedelta(seconds=settings.DESKBENCH_LEASE_SECONDS)
 
 
 class Leases(Generic[RowT]):
@@ -87,7 +87,7 @@ class Leases(Generic[RowT]):
 
     def _keep_renewing(self) -> None:
         outage = Outage(logger, "Renewing leases")
-        while not self._closed.wait(settings.WORKER_LEASE_SECONDS / 4):
+        while not self._closed.wait(settings.DESKBENCH_LEASE_SECONDS / 4):
             with outage.watching():
                 self.renew()
         connections.close_all()

@@ -49,7 +49,7 @@ def run_worker(queues: Sequence[str], concurrency: int) -> int:
         signal.signal(number, _stop)
     threads: list[threading.Thread] = []
     try:
-        threads = sweeper.start({heartbeat: settings.WORKER_LEASE_SECONDS / 4, **sweeper.registered()}, stopping)
+        threads = sweeper.start({heartbeat: settings.DESKBENCH_LEASE_SECONDS / 4, **sweeper.registered()}, stopping)
         logger.info("Worker %s serves %s", name, ", ".join(queues))
         worker.start()
     except WorkerShutdown:

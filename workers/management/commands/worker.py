@@ -1,4 +1,4 @@
-from argparse import ArgumentParser
+from argparse import SUPPRESS, ArgumentParser
 from typing import Any
 
 from django.core.management import CommandError
@@ -27,14 +27,16 @@ class Command(DatabaseCommand):
             default=DEFAULT_CONCURRENCY,
             help="Tasks at once on each queue. One task works on many rows. Default: %(default)s.",
         )
+        parser.add_argument("--parent", type=int, help=SUPPRESS)
 
-    def handle(self, *args: Any, queue: list[str] | None, concurrency: int, **options: Any) -> None:
+    def handle(self, *args: Any, queue: list[str] | None, concurrency: int, parent: int | None, **options: Any) -> None:
         queues = list(dict.fromkeys(name for names in queue or SHARED for name in names.split(",")))
         for name in queues:
             if not is_queue_name(name):
                 raise CommandError(f"{quoted(name)} is not a queue name. Use up to 100 letters, digits, '.', '_', '-'.")
         if not 1 <= concurrency <= MAX_CONCURRENCY:
             raise CommandError(f"--concurrency must be from 1 to {MAX_CONCURRENCY}.")
-        exit_with_parent()
+        if parent is not None:
+            exit_with_parent(parent)
         if status := run_worker(queues, concurrency):
             raise CommandError("The worker stopped after the error above.", returncode=status)
