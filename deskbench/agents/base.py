@@ -1,0 +1,57 @@
+"""What every agent offers, and the ways in which one can fail."""
+
+from abc import ABC, abstractmethod
+from typing import Any, NamedTuple
+
+from deskbench.desk import Desk, Json
+from deskbench.errors import DeskbenchError
+
+
+class AgentError(DeskbenchError):
+    """The agent gave no move, so the episode has no score."""
+
+
+class ProviderFailed(AgentError):
+    """The model's provider failed, retries included. Other episodes may still succeed."""
+
+
+class AgentCrashed(AgentError):
+    """The user's own callable raised, or returned something that is no action."""
+
+
+class FatalAgentError(AgentError):
+    """No episode can succeed, as with a wrong key or model name: stop the run."""
+
+
+class Move(NamedTuple):
+    action: Json
+    """Already read by `Desk.read_action`."""
+    usage: Json | None = None
+    """For a model: `output`, `prompt_tokens`, `completion_tokens` and `latency_ms`."""
+
+
+class Player(ABC):
+    """An agent within one episode."""
+
+    @abstractmethod
+    async def act(self, observation: Json) -> Move: ...
+
+    @abstractmethod
+    def recall(self, observation: Json, action: Json, usage: Json | None = None) -> None:
+        """Remember a stored step of a resumed episode, without calling a model. `action` answered `observation`."""
+
+
+class Agent(ABC):
+    """Plays any number of episodes at once."""
+
+    name: str
+
+    def plays(self, desk: Desk[Any]) -> bool:
+        return True
+
+    @abstractmethod
+    def begin(self, desk: Desk[Any], seed: int = 0) -> Player:
+        """`seed` is for the agent's own choices. It must not be the case's seed."""
+
+    async def aclose(self) -> None:  # noqa: B027 (most agents hold nothing)
+        """Releases connections and threads."""

@@ -1,0 +1,31 @@
+"""The desks' baselines as agents."""
+
+from typing import Any
+
+from deskbench.agents.base import Agent, FatalAgentError, Move, Player
+from deskbench.desk import Desk, Json, Policy
+
+
+class BuiltinAgent(Agent):
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def plays(self, desk: Desk[Any]) -> bool:
+        return self.name in desk.baselines
+
+    def begin(self, desk: Desk[Any], seed: int = 0) -> Player:
+        if not self.plays(desk):
+            raise FatalAgentError(f"{desk.name} has no agent {self.name!r}. Valid: {', '.join(desk.baselines)}.")
+        return _BuiltinPlayer(desk, desk.baselines[self.name].make(seed))
+
+
+class _BuiltinPlayer(Player):
+    def __init__(self, desk: Desk[Any], policy: Policy) -> None:
+        self._desk = desk
+        self._policy = policy
+
+    async def act(self, observation: Json) -> Move:
+        return Move(self._desk.read_action(self._policy(observation)))
+
+    def recall(self, observation: Json, action: Json, usage: Json | None = None) -> None:
+        self._policy(observation)  # It is seeded, so it comes to the same action and the same memory.

@@ -1,0 +1,42 @@
+"""Finding an agent by the name that `--agent` takes."""
+
+import sys
+from functools import reduce
+from importlib import import_module
+from pathlib import Path
+
+from deskbench.agents.base import Agent
+from deskbench.agents.builtin import BuiltinAgent
+from deskbench.agents.custom import CustomAgent, describe_exception
+from deskbench.errors import InvalidRequest, quoted
+from deskbench.registry import all_desks
+
+
+def load_agent(name: str) -> Agent:
+    """A built-in, or `package.module:callable`. The second runs code, so never pass a name that came over a network."""
+    if ":" in name:
+        return _import_agent(name)
+    valid = dict.fromkeys(baseline for desk in all_desks() for baseline in desk.baselines)
+    for baseline in valid:
+        if baseline.replace("-", "_") == name.replace("-", "_").lower():
+            return BuiltinAgent(baseline)
+    message = f"Unknown agent {quoted(name)}. Valid: {', '.join(valid)}, or package.module:callable."
+    raise InvalidRequest(message, "agent")
+
+
+def _import_agent(name: str) -> Agent:
+    module_name, _, path = name.partition(":")
+    here = str(Path.cwd())
+    if here not in sys.path:  # An installed command, unlike `python`, does not look here.
+        sys.path.insert(0, here)
+    try:
+        module = import_module(module_name)
+    except (Exception, SystemExit) as error:
+        message = f"Cannot import {quoted(module_name)} for package.module:callable. {describe_exception(error)}"
+        raise InvalidRequest(message, "agent") from error
+    target = reduce(lambda owner, attribute: getattr(owner, attribute, None), path.split("."), module)
+    if isinstance(target, Agent):
+        return target
+    if not callable(target):
+        raise InvalidRequest(f"The module {quoted(module_name)} has no callable {quoted(path)}.", "agent")
+    return CustomAgent(name, target)

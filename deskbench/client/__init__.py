@@ -1,0 +1,1 @@
+"""Playing the desks from Python, in this process or on a server."""
