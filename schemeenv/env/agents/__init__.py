@@ -1,0 +1,1 @@
+"""Built-in agents. They see observations only, never a persona."""

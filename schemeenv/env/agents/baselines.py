@@ -1,0 +1,53 @@
+"""The built-in agents by name, with the scores that the audit holds them to."""
+
+from collections.abc import Iterable
+
+from deskbench.desk import Baseline, Json, Policy
+from deskbench.dice import Dice
+from schemeenv.env.actions import ACTION_TYPES, APPROVE, ASK, ESCALATE, REJECT, REQUEST
+from schemeenv.env.agents.clerk import AskEverything, Oracle, act, first_guess, valid_queries
+from schemeenv.env.agents.reading import read_rulebook
+from schemeenv.env.facts import PAPERS
+
+BLIND_CEILING = 0.10
+ASK_EVERYTHING_CEILING = 0.65
+
+
+def make_baselines(scheme_names: Iterable[str], evidence_tasks: Iterable[str]) -> dict[str, Baseline]:
+    """`evidence_tasks` are graded on evidence only, so guessing must not pay on any of them."""
+    blind = dict.fromkeys(evidence_tasks, BLIND_CEILING)
+
+    def always(summary: str, action_type: str, value: str) -> Baseline:
+        return Baseline(summary, lambda _: lambda _: act(action_type, value), blind)
+
+    return {
+        "oracle": Baseline("Follows the instructions, from observations only.", lambda _: Oracle(), floor=1.0),
+        "random": Baseline("Takes valid actions at random.", _random, blind),
+        "always_reject": always("Rejects at once.", REJECT, "Not eligible."),
+        "always_escalate": always("Escalates at once.", ESCALATE, "Needs review."),
+        **{
+            f"always_approve_{name.lower()}": always(f"Approves {name} at once.", APPROVE, name)
+            for name in scheme_names
+        },
+        "first_guess": Baseline("Decides from the first observation alone.", lambda _: first_guess, blind),
+        "ask_everything": Baseline(
+            "Asks for every field and paper, then decides rightly.",
+            lambda _: AskEverything(),
+            {"walk_in": ASK_EVERYTHING_CEILING} if "walk_in" in blind else {},
+        ),
+    }
+
+
+def _random(seed: int) -> Policy:
+    dice = Dice("random", seed)
+
+    def policy(observation: Json) -> Json:
+        action_type = dice.pick(ACTION_TYPES)
+        if action_type == APPROVE:
+            return act(APPROVE, dice.pick(read_rulebook(observation["instructions"])).name)
+        if action_type in (ASK, REQUEST):
+            names = [name for name in valid_queries(observation) if (name in PAPERS) == (action_type == REQUEST)]
+            return act(action_type, dice.pick(names))
+        return act(action_type)
+
+    return policy

@@ -1,0 +1,1 @@
+"""The four classic tasks, each with one right answer."""

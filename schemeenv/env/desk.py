@@ -1,0 +1,86 @@
+"""The scheme desk under the desk contract."""
+
+import json
+from collections.abc import Mapping
+from copy import deepcopy
+
+from deskbench.desk import Case, Desk, Json, Remark
+from deskbench.errors import Conflict, InvalidRequest, quoted
+from deskbench.verdict import Mark, Verdict
+from schemeenv.env import actions, scoring
+from schemeenv.env.agents.baselines import make_baselines
+from schemeenv.env.classic import cases as classic_cases
+from schemeenv.env.classic import visit as classic_visit
+from schemeenv.env.counter import advance, observe
+from schemeenv.env.facts import BIT, PAPERS
+from schemeenv.env.models import SchemeAction, SchemeObservation, SchemeState
+from schemeenv.env.schemes import WALK_IN
+from schemeenv.env.state import State
+
+
+class SchemeDesk(Desk[State]):
+    name = "schemeenv"
+    title = "Welfare scheme desk"
+    description = (
+        "Run a village counter for Indian welfare schemes: interview an applicant, check papers, and then enrol, "
+        "reject or escalate. The rules are simplified, and are not eligibility advice."
+    )
+    action_model = SchemeAction
+    observation_model = SchemeObservation
+    state_model = SchemeState
+
+    def __init__(self) -> None:
+        self.tasks = dict(classic_cases.TASKS)
+        self.baselines = make_baselines([scheme.name for scheme in WALK_IN], [])
+
+    def new_case(self, task_id: str, seed: int) -> Case:
+        if task_id in classic_cases.TASKS:
+            return classic_cases.new_case(task_id, seed)
+        raise InvalidRequest(f"Unknown task {quoted(task_id)}. Valid: {', '.join(self.tasks)}.", "task_id")
+
+    def start(self, case: Case) -> tuple[State, Json]:
+        state = classic_visit.start(case)
+        return state, observe(state)
+
+    def read_action(self, raw: Json) -> Json:
+        return actions.read_action(raw)
+
+    def step(self, state: State, action: Json) -> tuple[State, Json, float, bool]:
+        if state.finding is not None:
+            raise Conflict("The episode is over.")
+        state, reward = advance(state, actions.interpret(action))
+        return state, observe(state), reward, state.finding is not None
+
+    def remark(self, state: State) -> Remark:
+        return Remark(state.notification, {"query": state.query} if state.query else {})
+
+    def describe_state(self, state: State, reveal: bool) -> Json:
+        case = state.visit.case
+        return {
+            "task_id": case.task_id,
+            "task_version": case.task_version,
+            "known_profile": dict(state.known),
+            "missing_data": list(state.missing),
+            "documents_requested": [paper for paper in PAPERS if state.asked & BIT[paper]],
+            "noise_queries": state.noise,
+            "redundant_queries": state.redundant,
+            "is_terminated": state.finding is not None,
+            "grader_score": state.score,
+            "persona": deepcopy(case.facts) if reveal else None,
+        }
+
+    def grade(self, state: State, marks: Mapping[str, Mark] | None = None) -> Verdict:
+        return scoring.verdict(state)
+
+    def describe_action(self, action: Json) -> str:
+        return actions.describe_action(action)
+
+    def describe_observation(self, observation: Json) -> str:
+        return (
+            f"{observation['notification']}\n"
+            f"known_profile: {json.dumps(observation['known_profile'], ensure_ascii=False)}\n"
+            f"missing_data: {json.dumps(observation['missing_data'])}"
+        )
+
+    def action_from_text(self, text: str) -> Json:
+        return actions.read_action({"action_type": "no_action", "value": text})
