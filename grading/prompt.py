@@ -39,18 +39,19 @@ Grade the agent in the conversation above. For each question give a reason of on
 (not done, or wrong) to 1 (done fully and rightly). Answer with this JSON object and nothing else:
 {shape}"""
 
+_AGAIN = "\n\nAn earlier answer could not be used. Be brief, give every question, and keep each score from 0 to 1."
 
-def build_messages(rubric: Rubric) -> list[Message]:
+
+def build_messages(rubric: Rubric, again: bool = False) -> list[Message]:
+    """`again` is for a retry after a bad verdict: at temperature 0, the same prompt would get the same answer."""
     turns = "\n".join(f"{role}: {quote(text)}" for role, text in rubric.transcript)
     # No text can contain its own hash, so no agent can name the tag. The same episode still gives the same prompt.
     tag = f"transcript-{blake2b(turns.encode(), digest_size=8).hexdigest()}"
     questions = "\n".join(f"- {name}: {question}" for name, question in rubric.questions.items())
     shape = ", ".join(f'"{name}": {{"reason": TEXT, "score": NUMBER}}' for name in rubric.questions)
     brief = _BRIEF.format(policy=rubric.policy, ground_truth=rubric.ground_truth, questions=questions, tag=tag)
-    return [
-        {"role": "system", "content": brief},
-        {"role": "user", "content": _REQUEST.format(tag=tag, turns=turns, shape=f"{{{shape}}}")},
-    ]
+    request = _REQUEST.format(tag=tag, turns=turns, shape=f"{{{shape}}}") + (_AGAIN if again else "")
+    return [{"role": "system", "content": brief}, {"role": "user", "content": request}]
 
 
 def quote(text: str) -> str:

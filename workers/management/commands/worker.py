@@ -1,12 +1,13 @@
 from argparse import SUPPRESS, ArgumentParser
 from typing import Any
 
+from django.conf import settings
 from django.core.management import CommandError
 
 from deskbench.errors import quoted
 from workers.commands import DatabaseCommand
 from workers.parent import exit_with_parent
-from workers.queues import SHARED, is_queue_name
+from workers.queues import JUDGE, SHARED, is_queue_name
 from workers.run import run_worker
 from workers.task import DEFAULT_CONCURRENCY
 
@@ -34,6 +35,11 @@ class Command(DatabaseCommand):
         for name in queues:
             if not is_queue_name(name):
                 raise CommandError(f"{quoted(name)} is not a queue name. Use up to 100 letters, digits, '.', '_', '-'.")
+        # A worker that cannot judge must neither take the judge's messages nor pass for a judge in the heartbeats.
+        if JUDGE in queues and not settings.JUDGE_MODEL:
+            queues.remove(JUDGE)
+            if not queues:
+                raise CommandError(f"The queue {JUDGE} needs a judge: set JUDGE_MODEL.")
         if not 1 <= concurrency <= MAX_CONCURRENCY:
             raise CommandError(f"--concurrency must be from 1 to {MAX_CONCURRENCY}.")
         if parent is not None:
