@@ -1,0 +1,135 @@
+"""What single and vector clients share, sync or async."""
+
+import operator
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar, Generic
+from uuid import UUID
+
+from pydantic import BaseModel
+from typing_extensions import Self, TypeVar
+
+from deskbench.client.address import read_address
+from deskbench.client.local import local_base
+from deskbench.client.remote import Server
+from deskbench.desk import Desk, Json
+from deskbench.errors import InvalidRequest
+from deskbench.options import Base
+from deskbench.wire import clean
+
+if TYPE_CHECKING:
+    from deskbench.client.links import AsyncLink, Link
+
+ActionT = TypeVar("ActionT", default=Json)
+ObservationT = TypeVar("ObservationT", default=Json)
+StateT = TypeVar("StateT", default=Json)
+
+
+@dataclass(slots=True)
+class StepResult(Generic[ObservationT]):
+    observation: ObservationT
+    reward: float
+    done: bool
+
+
+class Client:
+    """A subclass for one desk names the desk and its models. Without them, observations and states are dicts."""
+
+    desk_name: ClassVar[str | None] = None
+    observation_model: ClassVar[type[BaseModel] | None] = None
+    state_model: ClassVar[type[BaseModel] | None] = None
+
+    def __init__(
+        self,
+        base_url: str | None = None,
+        *,
+        api_key: str | None = None,
+        desk: str | Desk[Any] | None = None,
+        timeout: float = 60.0,
+        patience: float = 120.0,
+    ) -> None:
+        """Plays in this process unless given a `base_url`.
+
+        `timeout` is the seconds to wait for one reply, and `patience` how long to retry a server that is away or busy.
+        """
+        self._desk = desk or self.desk_name
+        self._timeout = timeout
+        self._typed_observation = _reader(self.observation_model)
+        self._server: Server | None = None
+        if base_url is not None:
+            name = self._desk.name if isinstance(self._desk, Desk) else self._desk
+            self._address = read_address(base_url, name, api_key)
+            self._server = Server(self._address, patience)
+
+    @cached_property
+    def _base(self) -> Base:
+        return local_base(self._desk)
+
+    def _typed_state(self, state: Json) -> Any:
+        return _reader(self.state_model)(state)
+
+
+class SyncClient(Client):
+    @cached_property
+    def _link(self) -> "Link":
+        from deskbench.client.links import Link  # httpx and websockets are slow to import.
+
+        return Link(self._address, self._timeout)
+
+    def close(self) -> None:
+        """Drops the connection. An open episode stays on the server, and can be resumed."""
+        if self._server:
+            self._link.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+
+class AsyncClient(Client):
+    @cached_property
+    def _link(self) -> "AsyncLink":
+        from deskbench.client.links import AsyncLink
+
+        return AsyncLink(self._address, self._timeout)
+
+    async def close(self) -> None:
+        if self._server:
+            await self._link.close()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        await self.close()
+
+
+def _reader(model: type[BaseModel] | None) -> Callable[[Json], Any]:
+    # The validator itself: `model_validate` around it costs a noticeable share of an in-process step.
+    return model.__pydantic_validator__.validate_python if model else lambda value: value
+
+
+def action_json(action: Any) -> Json:
+    if type(action) is not dict:
+        if isinstance(action, BaseModel):
+            action = action.__pydantic_serializer__.to_python(action, warnings=False)
+        elif isinstance(action, Mapping):
+            action = dict(action)
+        else:
+            raise InvalidRequest(f"An action is a dict or an action model, not {type(action).__name__}.", "action")
+    return clean(action, depth=2)  # On the wire it lies within the request's object.
+
+
+def options_json(options: Mapping[str, Any]) -> Json:
+    return {name: _option(value) for name, value in options.items()}
+
+
+def _option(value: Any) -> Any:
+    if isinstance(value, UUID):
+        return str(value)
+    if not isinstance(value, int) and hasattr(value, "__index__"):  # NumPy's integers
+        value = operator.index(value)
+    return clean(value, depth=2)

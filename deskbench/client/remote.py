@@ -1,0 +1,129 @@
+"""Episodes played on a server. Every step names its episode and its number, which makes any retry safe."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from deskbench.client.address import Address
+from deskbench.client.backoff import pause_after
+from deskbench.client.exchange import Answer, Flow, Request
+from deskbench.desk import Json
+from deskbench.errors import DeskbenchError, InvalidRequest, Unavailable, error_for
+from deskbench.wire import MAX_BATCH_CALLS
+
+_PASSING = (None, 429, 502, 503, 504)
+_FIRST_CONTACT_PATIENCE = 3.0
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.05, 2.0
+_REPLY_FIELD = {"reset": "observation", "step": "observation", "batch": "results", "state": "step_count"}
+
+
+@dataclass(slots=True)
+class RemoteEpisode:
+    id: str
+    observation: Json
+    done: bool
+    steps: int = 0
+    reward: float = 0.0
+
+
+class Server:
+    def __init__(self, address: Address, patience: float) -> None:
+        self._address = address
+        self._patience = patience
+        self._reached = False
+
+    def reset(self, options: Sequence[Json]) -> Flow[list[RemoteEpisode]]:
+        replies = yield from self._call_all([Request("reset", each) for each in options])
+        episodes = [RemoteEpisode(reply["episode_id"], reply["observation"], reply["done"]) for reply in replies]
+        for episode, each in zip(episodes, options, strict=True):
+            if each.get("resume") is not None or each.get("submission") is not None:
+                episode.steps = (yield from self.state(episode))["step_count"]
+        return episodes
+
+    def step(self, moves: Sequence[tuple[RemoteEpisode, Json]]) -> Flow[None]:
+        """No episode moves on unless all do: the same steps can be sent again, and the server repeats its replies."""
+        replies = yield from self._call_all(
+            [
+                Request("step", {"action": action, "episode_id": episode.id, "step_number": episode.steps + 1})
+                for episode, action in moves
+            ]
+        )
+        for (episode, _), reply in zip(moves, replies, strict=True):
+            episode.observation, episode.reward, episode.done = reply["observation"], reply["reward"], reply["done"]
+            episode.steps += 1
+
+    def state(self, episode: RemoteEpisode) -> Flow[Json]:
+        state = yield from self._call(Request("state", {"episode_id": episode.id}))
+        state.pop("state", None)
+        return state
+
+    def _call_all(self, requests: Sequence[Request]) -> Flow[list[Json]]:
+        if len(requests) == 1 and not self._address.socket_url:
+            return [(yield from self._call(requests[0]))]
+        replies: list[Json] = []
+        for start in range(0, len(requests), MAX_BATCH_CALLS):
+            replies += yield from self._call_batch(requests[start : start + MAX_BATCH_CALLS])
+        return replies
+
+    def _call_batch(self, requests: Sequence[Request]) -> Flow[list[Json]]:
+        replies: list[Json] = [{}] * len(requests)
+        waiting, retries = list(range(len(requests))), _Retries()
+        while True:
+            calls = [{"type": requests[place].route, "data": requests[place].data} for place in waiting]
+            batch = yield from self._call(Request("batch", {"calls": calls}))
+            for place, result in zip(waiting, batch["results"], strict=True):
+                replies[place] = result
+            waiting = [place for place in waiting if "error" in replies[place]]
+            if not waiting:
+                return replies
+            errors = [replies[place]["error"] for place in waiting]
+            refusals = [error_for(error.get("status", 500), error["message"]) for error in errors]
+            if lasting := next((refusal for refusal in refusals if refusal.status not in _PASSING), None):
+                raise lasting
+            yield retries.pause(refusals[0], self._patience)
+
+    def _call(self, request: Request) -> Flow[Json]:
+        retries = _Retries()
+        while True:
+            answer: Answer = yield request
+            self._reached = self._reached or answer.status is not None
+            if answer.status == 200 and isinstance(answer.body, dict) and _REPLY_FIELD[request.route] in answer.body:
+                return answer.body
+            refusal = self._refusal(request, answer)
+            if answer.status not in _PASSING:
+                raise refusal
+            patience = self._patience if self._reached else min(self._patience, _FIRST_CONTACT_PATIENCE)
+            yield retries.pause(refusal, patience, answer.retry_after)
+
+    def _refusal(self, request: Request, answer: Answer) -> DeskbenchError:
+        url = self._address.url
+        if answer.status is None:
+            if self._reached:
+                return Unavailable(f"Lost the server at {url}: {answer.body}")
+            return Unavailable(f"Cannot reach a server at {url}: {answer.body}. Is `deskbench serve` running there?")
+        detail: Any = answer.body.get("detail") if isinstance(answer.body, dict) else None
+        if isinstance(detail, list) and detail and isinstance(detail[0], dict):
+            where = [part for part in detail[0].get("loc", ()) if part != "body"]
+            return InvalidRequest(str(detail[0].get("msg")), *where, kind=detail[0].get("type", "value_error"))
+        if not isinstance(detail, str):
+            hint = " Is that the address of a Deskbench server?" if answer.status < 500 else ""
+            detail = f"{url}/{request.route} gave HTTP {answer.status} and no reply of a desk.{hint}"
+        return error_for(503 if answer.status in (502, 504) else answer.status, detail)
+
+
+class _Retries:
+    def __init__(self) -> None:
+        self._failures = 0
+        self._first_failure = 0.0
+
+    def pause(self, refusal: DeskbenchError, patience: float, retry_after: float | None = None) -> float:
+        """Raises the refusal once the next try would come more than `patience` seconds after the first failure."""
+        now = time.monotonic()
+        self._failures += 1
+        if self._failures == 1:
+            self._first_failure = now
+        pause = pause_after(self._failures, _FIRST_PAUSE, _LONGEST_PAUSE, retry_after)
+        if now + pause - self._first_failure > patience:
+            raise refusal
+        return pause
