@@ -11,9 +11,6 @@ from typing import NamedTuple
 
 _Z = 1.959964
 _PASS = 1 - 1e-9
-# Squared deviation credited to outcomes that a sample has not shown, and how many informative cases halve it.
-_UNSEEN_SPREAD = 0.6
-_HALVED_AT = 2.0
 
 
 class Estimate(NamedTuple):
@@ -104,9 +101,9 @@ def suite_estimate(tasks: Iterable[Tally]) -> Estimate | None:
         squares += weight * (task._m2 * task.cases / (task.cases - 1) if task.cases > 1 else mean * (1 - mean))
         fourths += weight * weight * task._m4
     informative = squares * squares / fourths if fourths > 1e-24 else 0.0
-    unseen = _UNSEEN_SPREAD / (1 + (informative / _HALVED_AT) ** 2)
-    dispersion = (squares + unseen) / (cases * mean * (1 - mean) + unseen)
-    return _wilson(mean, cases / dispersion)
+    widest = cases * mean * (1 - mean)
+    unseen = _unseen_spread(informative, widest)
+    return _wilson(mean, cases * (widest + unseen) / (squares + unseen))
 
 
 def suite_pass_k(tasks: Iterable[Tally]) -> dict[int, float]:
@@ -125,6 +122,14 @@ def _case_mean(repeats: Sequence[float]) -> float:
     if not repeats or not all(0 <= score <= 1 for score in repeats):
         raise ValueError(f"A case needs one or more scores from 0 to 1, not {repeats!r}.")
     return fsum(repeats) / len(repeats)
+
+
+def _unseen_spread(informative: float, widest: float) -> float:
+    """Squared deviation credited to outcomes that the sample missed, with constants set by simulated coverage.
+
+    It fades as more cases inform the spread, and as the mean leaves 0 or 1.
+    """
+    return 1 / (1 + (informative / 2) ** 2) + 0.4 / (1 + (2 * widest) ** 3)
 
 
 def _wilson(mean: float, size: float) -> Estimate:
