@@ -1,0 +1,1 @@
+"""Report bundles. Nothing here needs Django or a database."""

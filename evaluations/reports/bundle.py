@@ -1,0 +1,105 @@
+"""Writing a bundle's CSV, logs and manifest."""
+
+import csv
+import json
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import datetime, timedelta
+from itertools import count
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from evaluations.reports.locate import Sources, from_table
+from evaluations.reports.text import ReportError, as_cell, folded, log_stem, one_line
+
+
+class Played(NamedTuple):
+    """One attempt, as its log shows it."""
+
+    task: int
+    """From 1."""
+    case: int
+    detail: str
+    steps: Sequence[tuple[str, float, bool]]
+    """Each action, its reward, and whether it ended the episode."""
+    score: float | None
+    error_type: str = ""
+    note: str = ""
+
+
+class Entry(NamedTuple):
+    model: str
+    status: str
+    scores: Sequence[float | None]
+    average: float | None
+    attempts: Iterable[Played]
+    """By task and case, so that a case's repeats follow one another."""
+
+
+def write_bundle(parent: Path, entries: Sequence[Entry], manifest: dict[str, Any]) -> Sources:
+    """Makes report_<timestamp> in `parent`. `manifest` holds what it takes to repeat the runs."""
+    try:
+        folder, timestamp = _new_folder(parent)
+        table, logs = folder / f"leaderboard_{timestamp}.csv", folder / f"logs_{timestamp}"
+        logs.mkdir()
+        names = _distinct([one_line(entry.model).strip() for entry in entries], " ({})", str)
+        stems = _distinct([log_stem(name) for name in names], "~{}", folded)
+        for entry, name, stem in zip(entries, names, stems, strict=True):
+            with (logs / f"{stem}.txt").open("w", encoding="utf-8") as file:
+                file.writelines(f"{one_line(line)}\n" for line in _log_lines(name, entry))
+        _write_table(table, names, entries)
+        paths = {"run_dir": folder.as_posix(), "results_file": table.as_posix(), "logs_dir": logs.as_posix()}
+        document = {"timestamp": timestamp, **paths, "models": names, **manifest}
+        sources = from_table(table, logs)
+        sources.manifest.write_text(json.dumps(document, indent=2) + "\n", encoding="utf-8")
+    except OSError as error:
+        raise ReportError(f"Cannot write a bundle in {parent}: {error.strerror}.") from None
+    return sources
+
+
+def _new_folder(parent: Path) -> tuple[Path, str]:
+    parent.mkdir(parents=True, exist_ok=True)
+    moment = datetime.now()
+    while True:
+        timestamp = f"{moment:%Y%m%d_%H%M%S}"
+        try:
+            (parent / f"report_{timestamp}").mkdir()
+        except FileExistsError:
+            moment += timedelta(seconds=1)
+        else:
+            return parent / f"report_{timestamp}", timestamp
+
+
+def _distinct(names: list[str], suffix: str, key: Callable[[str], str]) -> list[str]:
+    taken: dict[str, str] = {}
+    for name in names:
+        candidates = (name + suffix.format(number) if number > 1 else name for number in count(1))
+        free = next(candidate for candidate in candidates if key(candidate) not in taken)
+        taken[key(free)] = free
+    return list(taken.values())
+
+
+def _write_table(path: Path, names: list[str], entries: Sequence[Entry]) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file, lineterminator="\n")
+        tasks = [f"Task {number}" for number in range(1, len(entries[0].scores) + 1)]
+        writer.writerow(["Model", "Status", *tasks, "Average Score"])
+        for name, entry in zip(names, entries, strict=True):
+            scores = [None if score is None else round(score, 4) for score in (*entry.scores, entry.average)]
+            writer.writerow([as_cell(name), entry.status, *scores])
+
+
+def _log_lines(name: str, entry: Entry) -> Iterator[str]:
+    yield f"Model: {name}"
+    for attempt in entry.attempts:
+        yield ""
+        yield f"TASK {attempt.task}/{len(entry.scores)}"
+        yield f"Case: {attempt.case} ({attempt.detail})"
+        for number, (action, reward, done) in enumerate(attempt.steps, 1):
+            yield f"Step {number:02}: {action} -> reward={round(float(reward), 4)}, done={done}"
+        if attempt.score is None:
+            yield f"UNSCORED: {attempt.error_type} ({attempt.note})"
+        else:
+            yield f"GRADER SCORE: {round(float(attempt.score), 4)} / 1.0"
+            yield f"Why: {attempt.note}"
+    yield ""
+    yield "FINAL SCORES: " + ("nothing scored" if entry.average is None else f"Avg {entry.average:.2f}/1.0")

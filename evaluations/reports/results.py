@@ -1,0 +1,132 @@
+"""A bundle's results: the CSV's scores, checked against the logs, with the steps and intervals that logs add."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import fmean
+
+from deskbench.statistics import Estimate, Tally, suite_estimate
+from evaluations.reports.locate import Sources, match_logs
+from evaluations.reports.logs import Log, read_log
+from evaluations.reports.table import Row, read_table
+from evaluations.reports.text import ReportError, log_stem, one_line, read_lines
+
+# Logs give their average to two decimals.
+_TOLERANCE = 0.006
+
+
+@dataclass(frozen=True)
+class Score:
+    mean: float | None
+    ci95: tuple[float, float] | None
+    """None when the log does not bear the mean out."""
+
+
+@dataclass(frozen=True)
+class ModelResult:
+    name: str
+    status: str
+    average: Score
+    tasks: dict[int, Score]
+    log: Log | None
+    log_path: Path | None
+
+    @property
+    def episodes(self) -> int:
+        return sum(tally.attempts for tally in self.log.tasks.values()) if self.log else 0
+
+    @property
+    def mean_steps(self) -> float | None:
+        return self.log.scored_steps / self.episodes if self.log and self.episodes else None
+
+    @property
+    def error_type(self) -> str:
+        if self.status == "Completed":
+            return ""
+        if self.status == "Timeout":
+            return "timeout"
+        return (self.log.error_type if self.log else "") or "unknown"
+
+
+@dataclass(frozen=True)
+class Results:
+    timestamp: str | None
+    tasks: dict[int, str]
+    """Each task's name, by its number."""
+    models: list[ModelResult]
+    """Best first."""
+    warnings: list[str]
+
+
+def read_results(sources: Sources) -> Results:
+    warnings: list[str] = []
+    rows = read_table(sources.table, warnings)
+    paths = match_logs(sources.logs, [row.model for row in rows])
+    models = [_result(row, paths.get(row.model), sources.logs, warnings) for row in rows]
+    models.sort(key=lambda model: 1 if model.average.mean is None else -model.average.mean)
+    names = _task_names(sources.manifest, warnings)
+    tasks = {number: names.get(number, f"Task {number}") for number in rows[0].scores}
+    return Results(sources.timestamp, tasks, models, warnings)
+
+
+def _result(row: Row, path: Path | None, folder: Path, warnings: list[str]) -> ModelResult:
+    log = None
+    if path is None:
+        warnings.append(f"{row.model}: the log {folder / log_stem(row.model)}.txt is missing.")
+    else:
+        try:
+            log = read_log(path, warnings)
+        except ReportError as error:
+            warnings.append(f"{row.model}: {error}")
+    tallies = {number: log.tasks[number] if log else Tally() for number in row.scores}
+    tasks = {number: _score(row.scores[number], tally.estimate()) for number, tally in tallies.items()}
+    overall = suite_estimate(tallies.values())
+    if log is not None:
+        warnings.extend(f"{row.model}: {problem}" for problem in _disagreements(row, log, overall))
+    given = [score for score in row.scores.values() if score is not None]
+    if row.average is not None and len(given) == len(row.scores) and _differ(row.average, fmean(given)):
+        warnings.append(f"{row.model}: the CSV's average is {row.average}, but its tasks average {fmean(given):.3f}.")
+    return ModelResult(row.model, row.status, _score(row.average, overall), tasks, log, path)
+
+
+def _disagreements(row: Row, log: Log, overall: Estimate | None) -> list[str]:
+    if overall is None and log.final is None and row.status == "Completed":
+        return ["the CSV says Completed, but the log holds no score."]
+    problems = []
+    for number, score in row.scores.items():
+        if logged := log.tasks[number].estimate():
+            problems += _compare(f"task {number}", score, logged.mean)
+        elif score and overall is not None:
+            problems.append(f"task {number} is {score} in the CSV, but has no score in the log.")
+    if log.final is not None:
+        problems += _compare("the average", row.average, log.final)
+    return problems
+
+
+def _compare(what: str, tabled: float | None, logged: float) -> list[str]:
+    if tabled is not None and not _differ(tabled, logged):
+        return []
+    shown = f"{logged:.3f}".removesuffix("0")
+    return [f"{what} is {'empty' if tabled is None else tabled} in the CSV but {shown} in the log. The CSV's is used."]
+
+
+def _differ(one: float, other: float) -> bool:
+    return abs(one - other) > _TOLERANCE
+
+
+def _score(tabled: float | None, logged: Estimate | None) -> Score:
+    if tabled is None or logged is None or _differ(tabled, logged.mean):
+        return Score(tabled, None)
+    return Score(tabled, (round(min(logged.low, tabled), 4), round(max(logged.high, tabled), 4)))
+
+
+def _task_names(manifest: Path, warnings: list[str]) -> dict[int, str]:
+    if not manifest.is_file():
+        return {}
+    try:
+        tasks = json.loads("".join(read_lines(manifest))).get("tasks")
+    except (ValueError, AttributeError, RecursionError, ReportError):
+        warnings.append(f"{manifest.name} is not a JSON object, so the tasks go by their numbers.")
+        return {}
+    named = enumerate(tasks if isinstance(tasks, list) else [], 1)
+    return {number: one_line(task) for number, task in named if isinstance(task, str)}
