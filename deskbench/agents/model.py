@@ -1,6 +1,7 @@
 """A language model as an agent."""
 
 import json
+import math
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -10,6 +11,7 @@ from deskbench.agents.completion import Completion
 from deskbench.agents.endpoint import Endpoint
 from deskbench.agents.extraction import extract_action, without_thoughts
 from deskbench.desk import Desk, Json
+from deskbench.errors import InvalidRequest
 from deskbench.wire import clean_text
 
 MAX_STORED_OUTPUT = 16_000
@@ -24,6 +26,14 @@ class Sampling:
     temperature: float | None = None
     top_p: float | None = None
     max_tokens: int | None = 2048
+
+    def __post_init__(self) -> None:
+        if self.temperature is not None and not 0 <= self.temperature < math.inf:
+            raise InvalidRequest("The temperature must be 0 or more.", "temperature")
+        if self.top_p is not None and not 0 <= self.top_p <= 1:
+            raise InvalidRequest("top_p must be from 0 to 1.", "top_p")
+        if self.max_tokens is not None and self.max_tokens < 1:
+            raise InvalidRequest("max_tokens must be 1 or more.", "max_tokens")
 
     def as_json(self) -> Json:
         return {name: value for name, value in asdict(self).items() if value is not None}

@@ -57,7 +57,10 @@ class LocalEpisode:
         return {
             "task_id": self._task_id,
             **self.desk.describe_state(self._state, self.done),
-            "episode_id": self.id if self._label is None else self._label,
+            "episode_id": self._label or self.id,
+            "session_id": self.id,
             "step_count": self.steps,
+            "status": "finished" if self.done else "open",
             "done": self.done,
+            "score": self.desk.grade(self._state).score if self.done else None,
         }

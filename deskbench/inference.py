@@ -1,0 +1,127 @@
+"""`python inference.py`: one episode of each task against a server, logged in lines that a script can read."""
+
+import argparse
+import asyncio
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import redirect_stdout
+from secrets import randbits
+from statistics import fmean
+from typing import Any, TextIO
+
+from deskbench.agents import Agent, AgentCrashed, Endpoint, ModelAgent, ProviderFailed, Sampling, load_agent
+from deskbench.agents.logged_play import one_line, play_logged
+from deskbench.client import AsyncEnv
+from deskbench.desk import Desk
+from deskbench.dice import Dice
+from deskbench.errors import DeskbenchError, InvalidRequest, Unauthorized
+from deskbench.options import read_options
+from deskbench.registry import all_tasks, find_task, get_desk
+
+Chosen = list[tuple[Desk[Any], str]]
+
+_DEFAULT_URL = "http://localhost:7860"
+_OUTAGE = 2  # After this many provider failures in a row, the other tasks would only wait for the same.
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """0 when every episode was played, whatever it scored; 1 when one was not; 2 for a wrong flag or setting."""
+    flags, log = _parser().parse_args(arguments), sys.stdout
+    if hasattr(log, "reconfigure"):
+        log.reconfigure(errors="backslashreplace")
+    with redirect_stdout(sys.stderr):  # What a user's agent prints must not mix with the log.
+        try:
+            url = os.environ.get("ENV_URL", "").strip() or _DEFAULT_URL
+            env = AsyncEnv(url, api_key=os.environ.get("DESKBENCH_API_KEY"))
+            read_options({"seed": flags.seed})
+            agent = load_agent(flags.agent) if flags.agent else _model_agent(flags)
+            tasks = _choose_tasks(flags, url, agent)
+        except DeskbenchError as error:
+            print(f"inference: {one_line(str(error))}")
+            return 2
+        try:
+            scores = asyncio.run(_play_all(env, agent, tasks, flags.seed, log))
+        except KeyboardInterrupt:
+            return 130
+        except BrokenPipeError:  # The reader has left, as `head` does; Python would complain again at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), log.fileno())
+            return 141
+        _print_summary(agent, tasks, scores)
+    return 0 if len(scores) == len(tasks) else 1
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        description=f"Play each classic task once against the server at ENV_URL (default {_DEFAULT_URL}).",
+        epilog="The model is at API_BASE_URL, with OPENAI_API_KEY or HF_TOKEN. DESKBENCH_API_KEY is the server's key.",
+    )
+    parser.add_argument("--env", help="only this desk's tasks")
+    parser.add_argument("--task", action="append", help="only this task; repeatable")
+    parser.add_argument("--seed", type=int, help="fixes the cases (default: fresh ones)")
+    player = parser.add_mutually_exclusive_group()
+    player.add_argument("--agent", help="a built-in such as oracle, or package.module:callable, in place of a model")
+    player.add_argument("--model", help="default: MODEL_NAME")
+    parser.add_argument("--temperature", type=float, help="default: the provider's")
+    parser.add_argument("--max-tokens", type=int, default=Sampling.max_tokens, help="a reply (default: %(default)s)")
+    return parser
+
+
+def _model_agent(flags: argparse.Namespace) -> Agent:
+    sampling = Sampling(temperature=flags.temperature, max_tokens=flags.max_tokens)
+    endpoint = Endpoint.from_environment()
+    model = flags.model or os.environ.get("MODEL_NAME", "").strip() or endpoint.default_model
+    if not model:
+        raise InvalidRequest(f"Set MODEL_NAME to a model of {endpoint.public_url}, or use --agent oracle.")
+    return ModelAgent(model, endpoint, sampling)
+
+
+def _choose_tasks(flags: argparse.Namespace, url: str, agent: Agent) -> Chosen:
+    base = url.rstrip("/").split("/")[3:][-2:]  # ENV_URL may be the base of one desk or one task.
+    named = flags.task or [name for name in base[1:] if name in all_tasks()]
+    if named:
+        tasks = [find_task(name) for name in dict.fromkeys(named)]
+    else:
+        tasks = [(desk, task) for desk, task in all_tasks().values() if task.suite == "classic"]
+        tasks = [(desk, task) for desk, task in tasks if desk.name in base] or tasks
+    if flags.env:
+        wanted = get_desk(flags.env)
+        tasks = [(desk, task) for desk, task in tasks if desk is wanted]
+        if not tasks or len(tasks) < len(set(named)):
+            raise InvalidRequest(f"--task and ENV_URL must fit --env {wanted.name}: {', '.join(wanted.tasks)}.")
+    chosen = [(desk, task.id) for desk, task in tasks if agent.plays(desk)]
+    if not chosen or len(chosen) < len(set(named)):
+        desk = next(desk for desk, _ in tasks if not agent.plays(desk))
+        raise InvalidRequest(f"{desk.name} has no agent {agent.name!r}. Valid: {', '.join(desk.baselines)}.")
+    return chosen
+
+
+async def _play_all(env: AsyncEnv, agent: Agent, tasks: Chosen, seed: int | None, log: TextIO) -> dict[str, float]:
+    scores: dict[str, float] = {}
+    provider_failures = 0
+    try:
+        for desk, task_id in tasks:
+            agent_seed = randbits(31) if seed is None else Dice("agent", task_id, seed).between(0, 2**31)
+            try:
+                player = agent.begin(desk, agent_seed)
+                scores[task_id] = await play_logged(env, desk, task_id, seed, player, agent.name, log)
+                provider_failures = 0
+            except DeskbenchError as error:
+                hint = " Set DESKBENCH_API_KEY." if isinstance(error, Unauthorized) else ""
+                print(f"inference: {task_id} could not be played. {one_line(str(error))}{hint}")
+                provider_failures += isinstance(error, ProviderFailed)
+                if provider_failures == _OUTAGE or not isinstance(error, ProviderFailed | AgentCrashed):
+                    break
+    finally:
+        await env.close()
+        await agent.aclose()
+    return scores
+
+
+def _print_summary(agent: Agent, tasks: Chosen, scores: dict[str, float]) -> None:
+    if not scores:
+        return
+    print(f"\n{one_line(agent.name)}")
+    for _, task_id in tasks:
+        print(f"  {task_id:<22}{f'{scores[task_id]:.3f}' if task_id in scores else 'unscored'}")
+    print(f"  {f'mean of {len(scores)}':<22}{fmean(scores.values()):.3f}")
