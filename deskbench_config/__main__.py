@@ -1,0 +1,3 @@
+from deskbench_config.cli import main
+
+main()

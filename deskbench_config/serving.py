@@ -1,0 +1,101 @@
+"""Running the web server, and keeping its child processes alive."""
+
+import gc
+import logging
+import os
+import resource
+import signal
+import socket
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import uvicorn
+
+from deskbench.errors import InvalidRequest
+from deskbench.wire import MAX_BATCH_BYTES
+from workers.spawn import stop_worker
+
+Child = subprocess.Popen[bytes]
+logger = logging.getLogger(__name__)
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=4096
+        )
+    except (OSError, OverflowError) as error:
+        raise InvalidRequest(f"Cannot listen on {host} port {port}: {error}. Choose another with --port.") from None
+
+
+def start_web_process(sockets: Sequence[socket.socket]) -> Child:
+    descriptors = [listener.fileno() for listener in sockets]
+    command = [sys.executable, "-m", "deskbench_config", "serve"]
+    command += [f"--parent={os.getpid()}", *(f"--socket={descriptor}" for descriptor in descriptors)]
+    return subprocess.Popen(command, pass_fds=descriptors, stdin=subprocess.DEVNULL)
+
+
+@contextmanager
+def children(starters: Sequence[Callable[[], Child]]) -> Iterator[None]:
+    """Starts each, starts again any that ends, and stops them all on leaving."""
+    running, leaving = [start() for start in starters], threading.Event()
+
+    def watch() -> None:
+        while not leaving.wait(2):
+            for place, child in enumerate(running):
+                if child.poll() is not None and not leaving.wait(1):
+                    logger.warning("Process %s ended with code %s; starting another", child.pid, child.returncode)
+                    running[place] = starters[place]()
+
+    watcher = threading.Thread(target=watch, name="children", daemon=True)
+    watcher.start()
+    try:
+        yield
+    finally:
+        leaving.set()
+        watcher.join()
+        for child in running:
+            child.terminate()
+        for child in running:
+            stop_worker(child)
+
+
+def make_server(application: Any) -> uvicorn.Server:
+    server = uvicorn.Server(
+        uvicorn.Config(
+            application,
+            lifespan="off",
+            log_config=None,
+            access_log=False,
+            server_header=False,
+            backlog=4096,
+            timeout_keep_alive=75,
+            timeout_graceful_shutdown=5,
+            ws="websockets-sansio",
+            ws_max_size=2 * MAX_BATCH_BYTES,
+            # Compression costs more time than it saves on a trainer's network, and memory for every socket.
+            ws_per_message_deflate=False,
+            # A client that is busy sampling may answer no ping for minutes. A dead one still fails the ping's write.
+            ws_ping_interval=30,
+            ws_ping_timeout=None,
+        )
+    )
+    # Uvicorn raises its signal again once it has stopped; these handlers make that a clean exit.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: setattr(server, "should_exit", True))
+    return server
+
+
+def tune_process() -> None:
+    with suppress(ValueError, OSError):
+        most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+        resource.setrlimit(resource.RLIMIT_NOFILE, (65_536 if most < 0 else min(most, 65_536), most))
+    # Steps make many short-lived containers and almost no cycles, so the default collector mostly wastes its passes.
+    gc.freeze()
+    gc.set_threshold(50_000, 20, 20)
+    # How long the writer's thread waits for the GIL behind a busy event loop, several times in each commit.
+    sys.setswitchinterval(0.0005)

@@ -1,0 +1,31 @@
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
+from django.core.management import CommandError, CommandParser
+
+from episodes.keys import create_key
+from workers.commands import DatabaseCommand
+
+
+class Command(DatabaseCommand):
+    help = "Print a new API key for an account, which is made if need be."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("name", help="The account's user name.")
+        parser.add_argument("--staff", action="store_true", help="Make the account staff: it reads every episode.")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        user = User.objects.filter(username=options["name"]).first()
+        if user is None:
+            user = User(username=options["name"])
+            user.set_unusable_password()
+        if not user.is_active:
+            raise CommandError("That account is deactivated. Activate it in the admin first.")
+        user.is_staff |= options["staff"]
+        try:
+            user.full_clean()
+        except ValidationError as error:
+            raise CommandError(" ".join(error.messages)) from None
+        user.save()
+        self.stdout.write(create_key(user))

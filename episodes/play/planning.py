@@ -1,0 +1,102 @@
+"""From a call to a plan: ownership, retries and refusals, against the cache and, when in doubt, the database."""
+
+from collections import OrderedDict
+from contextlib import suppress
+
+from django.conf import settings
+
+from deskbench.cases import SPLIT_SIZES
+from deskbench.desk import Json
+from deskbench.errors import Conflict
+from deskbench.options import Base, ResetOptions, choose_seed, choose_task
+from episodes.grades import judge_mode
+from episodes.ids import new_id_text
+from episodes.models import Episode
+from episodes.play import stored
+from episodes.play.caller import Caller
+from episodes.play.calls import StepCall
+from episodes.play.database import query
+from episodes.play.judgement import apply_judgements
+from episodes.play.live import Head, Live, Plan, Source, plan_opening, plan_step
+from episodes.play.stored import Stored
+
+
+class Planner:
+    """Each method returns a plan to commit, or a reply that needs no write.
+
+    The cache may be stale or be dropped at any moment: a step planned from a stale state loses at the commit.
+    """
+
+    def __init__(self) -> None:
+        self._cache: OrderedDict[str, Live] = OrderedDict()
+
+    def remember(self, live: Live) -> None:
+        self._cache.pop(live.head.id, None)
+        self._cache[live.head.id] = live
+        if len(self._cache) > settings.DESKBENCH_CACHED_EPISODES:
+            with suppress(KeyError):
+                self._cache.popitem(last=False)
+
+    def forget(self, episode_id: str) -> None:
+        self._cache.pop(episode_id, None)
+
+    async def load(self, caller: Caller, episode_id: str | None) -> Stored:
+        if episode_id is None:
+            episode_id = await query(stored.latest_episode_id, caller)
+        found = await query(stored.load, caller, episode_id)
+        if found.episode.status == Episode.Status.OPEN:
+            self.remember(found.live)
+        return found
+
+    async def reset(self, caller: Caller, base: Base, options: ResetOptions, origin: str = "") -> Plan | Json:
+        if options.submission is not None:
+            ranked_id = await query(stored.ranked_episode_id, caller, options.submission, options.index)
+            return await self._resume(caller, ranked_id)
+        if options.resume is not None:
+            return await self._resume(caller, options.resume)
+        desk, task = choose_task(base, options)
+        judge = judge_mode(options.judge, task.judged)
+        if options.split is None or options.split in SPLIT_SIZES:
+            seed = choose_seed(options)
+            source = Source(desk.new_case(task.id, seed), seed)
+        else:
+            source = await query(stored.imported_case, task.id, options.split, options.index)
+        head = Head(new_id_text(), desk, task.id, judge, caller.user_id, "practice", options.episode_id or "")
+        return plan_opening(head, source, origin)
+
+    async def step(self, caller: Caller, call: StepCall) -> Plan | Json:
+        if call.episode_id is None:
+            call = call._replace(episode_id=await query(stored.latest_episode_id, caller))
+        live = self._cache.get(call.episode_id or "")
+        if (
+            live is None
+            or call.step_number not in (None, live.step_count + 1)
+            or not caller.may_play(live.head.owner_id, live.head.purpose)
+        ):
+            found = await self.load(caller, call.episode_id)
+            live = found.live
+            if call.step_number is not None and call.step_number <= live.step_count:
+                return await _repeat(found, call.step_number, call.action)
+            found.refuse_unless_open()
+            if call.step_number not in (None, live.step_count + 1):
+                raise Conflict(f"The next step of this episode is number {live.step_count + 1}.")
+        return plan_step(live, live.head.desk.read_action(call.action), call.usage, caller.is_staff)
+
+    async def _resume(self, caller: Caller, episode_id: str) -> Json:
+        found = await self.load(caller, episode_id)
+        if not found.rollout.done:
+            found.refuse_unless_open()
+        return await _reply_again(found, found.live.step_count)
+
+
+async def _repeat(found: Stored, number: int, action: Json) -> Json:
+    if found.live.head.desk.read_action(action) != found.rollout.actions[number - 1]:
+        raise Conflict(f"Step {number} of this episode was already played, with another action.")
+    return await _reply_again(found, number)
+
+
+async def _reply_again(found: Stored, number: int) -> Json:
+    reply = found.reply(number)
+    if reply["done"] and found.live.head.judge == "wait":
+        await apply_judgements([reply])
+    return reply

@@ -1,0 +1,60 @@
+"""Routes that need no key."""
+
+import asyncio
+from functools import cache
+
+from django.db import connection
+from django.urls import get_resolver
+from drf_spectacular.generators import SchemaGenerator
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from deskbench.desk import Json
+from deskbench.options import Base
+from episodes.play.database import query
+from episodes.protocol import descriptions
+from episodes.protocol.openapi import described
+from episodes.protocol.view import ProtocolView
+
+
+def _reach_database() -> None:
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT 1 FROM episodes_episode LIMIT 1")
+
+
+class HealthView(ProtocolView):
+    @described("Whether the database can be reached")
+    async def get(self, request: Request, base: Base) -> Response:
+        await query(_reach_database)
+        return Response({"status": "healthy"})
+
+
+class MetadataView(ProtocolView):
+    @described("The desk's name and tasks")
+    async def get(self, request: Request, base: Base) -> Response:
+        return Response(descriptions.metadata(base))
+
+
+class SchemaView(ProtocolView):
+    @described("JSON Schemas of the action, observation, state and reset options")
+    async def get(self, request: Request, base: Base) -> Response:
+        return Response(descriptions.schemas(base))
+
+
+@cache
+def _whole_api() -> Json:
+    from episodes.protocol.urls import patterns_under  # That module lists these views.
+
+    records = [route for route in get_resolver().url_patterns if str(route.pattern).startswith("api/")]
+    return SchemaGenerator(patterns=[*patterns_under(""), *records]).get_schema(public=True)
+
+
+class OpenApiView(ProtocolView):
+    @extend_schema(exclude=True)
+    async def get(self, request: Request, base: Base) -> Response:
+        document = await asyncio.to_thread(_whole_api)
+        if base.any_desk:
+            return Response(document)
+        paths = {name: item for name, item in document["paths"].items() if not name.startswith("/api/")}
+        return Response(document | {"paths": paths, "servers": [{"url": request.path.rpartition("/")[0]}]})

@@ -1,0 +1,110 @@
+"""The Model Context Protocol over plain HTTP, with no sessions: every tool call names its episode."""
+
+from typing import Any
+
+import orjson
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from deskbench import __version__
+from deskbench.desk import Json
+from deskbench.errors import DeskbenchError, InvalidRequest, quoted
+from deskbench.options import Base, read_options
+from deskbench.registry import all_desks
+from episodes.play.caller import Caller
+from episodes.play.calls import read_step
+from episodes.play.service import play
+from episodes.protocol.descriptions import schemas
+from episodes.protocol.openapi import OBJECT, TEXT, WHOLE, described, shape
+from episodes.protocol.view import ProtocolView, body, caller
+
+_VERSIONS = ("2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05")
+_PARSE_ERROR, _INVALID_REQUEST, _UNKNOWN_METHOD, _INVALID_PARAMS = -32700, -32600, -32601, -32602
+
+
+class _RpcError(Exception):
+    def __init__(self, code: int, message: str) -> None:
+        self.error = {"code": code, "message": message}
+
+
+class McpView(ProtocolView):
+    @described("JSON-RPC 2.0, for MCP clients", request=shape(jsonrpc=TEXT, id=WHOLE, method=TEXT, params=OBJECT))
+    async def post(self, request: Request, base: Base) -> Response:
+        message: Json = {}
+        try:
+            message = _read_message(request)
+            if "id" not in message:
+                return Response(status=202)
+            outcome = {"result": await _call(request, base, message["method"], message.get("params") or {})}
+        except _RpcError as failure:
+            outcome = {"error": failure.error}
+        return Response({"jsonrpc": "2.0", "id": message.get("id"), **outcome})
+
+
+def _read_message(request: Request) -> Json:
+    try:
+        message = body(request)
+    except InvalidRequest as error:
+        raise _RpcError(_PARSE_ERROR, str(error)) from None
+    if not isinstance(message, dict) or message.get("jsonrpc") != "2.0" or not isinstance(message.get("method"), str):
+        raise _RpcError(_INVALID_REQUEST, 'A request is {"jsonrpc": "2.0", "id": ..., "method": ...}.')
+    return message
+
+
+async def _call(request: Request, base: Base, method: str, params: Any) -> Json:
+    if not isinstance(params, dict):
+        raise _RpcError(_INVALID_PARAMS, "`params` must be an object.")
+    if method == "initialize":
+        asked = params.get("protocolVersion")
+        return {
+            "protocolVersion": asked if asked in _VERSIONS else _VERSIONS[0],
+            "capabilities": {"tools": {}},
+            "serverInfo": {"name": "deskbench", "version": __version__},
+            "instructions": "Call start_episode, follow its `instructions`, and call take_action until `done`.",
+        }
+    if method == "ping":
+        return {}
+    if method == "tools/list":
+        return {"tools": _tools(base)}
+    if method != "tools/call":
+        raise _RpcError(_UNKNOWN_METHOD, f"Unknown method {quoted(method)}.")
+    who = await caller(request)
+    try:
+        result = await _use_tool(who, base, params.get("name"), params.get("arguments") or {})
+    except DeskbenchError as error:
+        return {"content": [{"type": "text", "text": str(error)}], "isError": True}
+    content = [{"type": "text", "text": orjson.dumps(result).decode()}]
+    return {"content": content, "structuredContent": result, "isError": False}
+
+
+async def _use_tool(who: Caller, base: Base, name: Any, arguments: Any) -> Json:
+    if name == "start_episode":
+        return await play.reset(who, base, read_options(arguments))
+    if name not in ("take_action", "get_state"):
+        raise _RpcError(_INVALID_PARAMS, f"Unknown tool {quoted(name)}. Valid: start_episode, take_action, get_state.")
+    call = read_step(arguments)
+    if call.episode_id is None:
+        raise InvalidRequest("`episode_id` is required.")
+    return await (play.step(who, call) if name == "take_action" else play.state(who, call.episode_id))
+
+
+def _tools(base: Base) -> list[Json]:
+    actions = [schemas(Base(desk))["action"] for desk in (all_desks() if base.any_desk else [base.desk])]
+    action = actions[0] if len(actions) == 1 else {"anyOf": actions}
+    return [
+        {
+            "name": "start_episode",
+            "description": "Begin an episode. The reply has its episode_id and first observation, with the rules.",
+            "inputSchema": schemas(base)["reset"],
+        },
+        {
+            "name": "take_action",
+            "description": "Play one action. The reply has the next observation, the reward and whether it is over.",
+            "inputSchema": shape("episode_id", "action", episode_id=TEXT, action=action, step_number=WHOLE),
+        },
+        {
+            "name": "get_state",
+            "description": "An episode's step count and status, and its score once it is over.",
+            "inputSchema": shape("episode_id", episode_id=TEXT),
+        },
+    ]

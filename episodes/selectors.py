@@ -1,0 +1,35 @@
+"""Who may read which episodes."""
+
+from django.conf import settings
+from django.contrib.auth.models import AnonymousUser, User
+from django.db.models import Prefetch, Q, QuerySet
+
+from episodes.models import Episode, Grade
+
+REVEALED = Q(published=True) | (
+    ~Q(purpose=Episode.Purpose.RANKED) & Q(status__in=[Episode.Status.FINISHED, Episode.Status.ABANDONED])
+)
+"""`Episode.revealed`, as a filter."""
+
+
+def _own_or_published(user: User | AnonymousUser) -> Q:
+    if user.is_anonymous:
+        return Q(published=True)
+    # A reserved case is read by playing it.
+    return Q(published=True) | (Q(owner_id=user.pk) & ~Q(status=Episode.Status.RESERVED))
+
+
+def listed_episodes(user: User | AnonymousUser) -> QuerySet[Episode]:
+    return Episode.objects.all() if user.is_staff else Episode.objects.filter(_own_or_published(user))
+
+
+def readable_episodes(user: User | AnonymousUser) -> QuerySet[Episode]:
+    """Those listed, and the keyless practice episodes, which anyone who knows the id may read."""
+    if user.is_staff or settings.DESKBENCH_ACCESS != "open":
+        return listed_episodes(user)
+    return Episode.objects.filter(_own_or_published(user) | Q(owner=None, purpose=Episode.Purpose.PRACTICE))
+
+
+def with_transcripts(episodes: QuerySet[Episode]) -> QuerySet[Episode]:
+    grades = Prefetch("grades", Grade.objects.defer("prompt", "raw_answer"))
+    return episodes.select_related("persona").prefetch_related("steps", grades)
