@@ -1,7 +1,6 @@
 """Finding an agent by the name that `--agent` takes."""
 
 import sys
-from functools import reduce
 from importlib import import_module
 from pathlib import Path
 
@@ -30,11 +29,12 @@ def _import_agent(name: str) -> Agent:
     if here not in sys.path:  # An installed command, unlike `python`, does not look here.
         sys.path.insert(0, here)
     try:
-        module = import_module(module_name)
+        target: object = import_module(module_name)
     except (Exception, SystemExit) as error:
         message = f"Cannot import {quoted(module_name)} for package.module:callable. {describe_exception(error)}"
         raise InvalidRequest(message, "agent") from error
-    target = reduce(lambda owner, attribute: getattr(owner, attribute, None), path.split("."), module)
+    for attribute in path.split("."):
+        target = getattr(target, attribute, None)
     if isinstance(target, Agent):
         return target
     if not callable(target):

@@ -10,6 +10,7 @@ from uuid import UUID
 from pydantic import BaseModel
 from typing_extensions import Self, TypeVar
 
+from deskbench.cases import MAX_SEED
 from deskbench.client.address import read_address
 from deskbench.client.local import local_base
 from deskbench.client.remote import Server
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
 ActionT = TypeVar("ActionT", default=Json)
 ObservationT = TypeVar("ObservationT", default=Json)
 StateT = TypeVar("StateT", default=Json)
+
+_DEPTH = 2  # On the wire, an action lies within the request's object.
 
 
 @dataclass(slots=True)
@@ -113,23 +116,36 @@ def _reader(model: type[BaseModel] | None) -> Callable[[Json], Any]:
 
 
 def action_json(action: Any) -> Json:
-    if type(action) is not dict:
-        if isinstance(action, BaseModel):
-            action = action.__pydantic_serializer__.to_python(action, warnings=False)
-        elif isinstance(action, Mapping):
-            action = dict(action)
-        else:
-            raise InvalidRequest(f"An action is a dict or an action model, not {type(action).__name__}.", "action")
-    return clean(action, depth=2)  # On the wire it lies within the request's object.
+    if isinstance(action, dict):
+        return action if _is_plain(action) else clean(action, _DEPTH)
+    if isinstance(action, BaseModel):
+        fields = action.__dict__
+        return fields if _is_plain(fields) else clean(action.model_dump(warnings=False), _DEPTH)
+    if isinstance(action, Mapping):
+        return clean(dict(action), _DEPTH)
+    raise InvalidRequest(f"An action is a dict or an action model, not {type(action).__name__}.", "action")
 
 
-def options_json(options: Mapping[str, Any]) -> Json:
-    return {name: _option(value) for name, value in options.items()}
+def options_json(options: Json) -> Json:
+    return options if _is_plain(options) else clean({name: _option(value) for name, value in options.items()})
+
+
+def _is_plain(fields: Json) -> bool:
+    """Whether `clean` would change nothing. Most calls are such, and asking costs far less than the copy."""
+    for name, value in fields.items():
+        if type(name) is not str or not name.isascii():
+            return False
+        if type(value) is str:
+            if not value.isascii() or "\x00" in value:
+                return False
+        elif value is not None and not (type(value) is int and 0 <= value <= MAX_SEED):
+            return False
+    return True
 
 
 def _option(value: Any) -> Any:
     if isinstance(value, UUID):
         return str(value)
     if not isinstance(value, int) and hasattr(value, "__index__"):  # NumPy's integers
-        value = operator.index(value)
-    return clean(value, depth=2)
+        return operator.index(value)
+    return value
