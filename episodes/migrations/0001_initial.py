@@ -2,10 +2,11 @@
 
 import django.db.models.deletion
 import django.utils.timezone
-import episodes.ids
-import episodes.models.fields
 from django.conf import settings
 from django.db import migrations, models
+
+import episodes.ids
+import episodes.models.fields
 
 
 class Migration(migrations.Migration):
