@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -88,8 +89,20 @@ class _ModelPlayer(Player):
         self._messages = [*self._prompt(observation), _own_turn(action, usage)]
 
     def _prompt(self, observation: Json) -> list[Json]:
-        earlier = self._messages or [{"role": "system", "content": observation["instructions"]}]
-        return [*earlier, {"role": "user", "content": self._desk.describe_observation(observation)}]
+        return _prompt(self._desk, self._messages, observation)
+
+
+def chat_messages(desk: Desk[Any], turns: Iterable[tuple[Json, Json, Json | None]]) -> list[Json]:
+    """The chat of an episode's turns: each an observation, the action that answered it, and its usage or None."""
+    messages: list[Json] = []
+    for observation, action, usage in turns:
+        messages = [*_prompt(desk, messages, observation), _own_turn(action, usage)]
+    return messages
+
+
+def _prompt(desk: Desk[Any], earlier: list[Json], observation: Json) -> list[Json]:
+    earlier = earlier or [{"role": "system", "content": observation["instructions"]}]
+    return [*earlier, {"role": "user", "content": desk.describe_observation(observation)}]
 
 
 def _output(completion: Completion) -> str:

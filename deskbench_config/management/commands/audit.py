@@ -1,0 +1,58 @@
+import json
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError, CommandParser
+from rich import box
+from rich.console import Console
+from rich.progress import track
+from rich.table import Table
+from rich.text import Text
+
+from deskbench.audit import Finding, audit_task
+from deskbench.registry import all_tasks, find_task
+
+MAX_CASES = 1_000_000
+
+
+class Command(BaseCommand):
+    help = "Play every baseline on every task, and fail if one passes its ceiling or the oracle misses 1.0."
+    requires_system_checks: list[str] = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--cases", type=int, default=500, help="For each task. Default: %(default)s.")
+        parser.add_argument("--task", action="append", help="Repeatable. Default: all.")
+        parser.add_argument("--seed", type=int, default=0, help="Another seed draws other cases.")
+        parser.add_argument("--json", action="store_true")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        if not 1 <= options["cases"] <= MAX_CASES:
+            raise CommandError(f"--cases must be from 1 to {MAX_CASES}.")
+        tasks = [find_task(task_id) for task_id in options["task"] or all_tasks()]
+        progress = Console(stderr=True)
+        findings = [
+            finding
+            for desk, task in track(
+                tasks, "Playing", console=progress, transient=True, disable=not progress.is_terminal
+            )
+            for finding in audit_task(desk, task, options["cases"], options["seed"])
+        ]
+        failed = [f"{finding.agent} on {finding.task}" for finding in findings if not finding.ok]
+        if options["json"]:
+            results = [finding._asdict() | {"ok": finding.ok} for finding in findings]
+            self.stdout.write(json.dumps({"ok": not failed, "results": results}))
+        else:
+            Console().print(_table(findings))
+        if failed:
+            raise CommandError(f"Out of bounds: {', '.join(failed)}.")
+
+
+def _table(findings: list[Finding]) -> Table:
+    table = Table("Task", "Agent", "Mean", "Bound", "", box=box.SIMPLE, caption=f"{findings[0].cases} cases a task")
+    for finding in findings:
+        if table.rows and finding.task != findings[table.row_count - 1].task:
+            table.add_section()
+        bound = f"≥ {finding.floor:.2f}" if finding.floor else ""
+        bound += f"≤ {finding.ceiling:.2f}" if finding.ceiling is not None else ""
+        verdict = Text("ok" if bound else "", "green") if finding.ok else Text("FAILED", "bold red")
+        table.add_row(Text(finding.task), Text(finding.agent), f"{finding.mean:.3f}", bound, verdict)
+    return table

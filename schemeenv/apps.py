@@ -1,0 +1,6 @@
+from django.apps import AppConfig
+
+
+class SchemeConfig(AppConfig):
+    name = "schemeenv"
+    verbose_name = "Scheme desk"
