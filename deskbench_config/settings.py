@@ -1,5 +1,7 @@
 """Every setting that an operator can change is an environment variable; docs/hosting.md lists them."""
 
+from django.core.exceptions import ImproperlyConfigured
+
 from deskbench import __version__
 from deskbench_config import environment as env
 
@@ -20,6 +22,8 @@ JUDGE_TIMEOUT_SECONDS = max(env.number("JUDGE_TIMEOUT_SECONDS", 60), 1)
 
 # Workers. A message only wakes a worker, so there are no results to keep and a lost message does no harm.
 CELERY_BROKER_URL = env.text("CELERY_BROKER_URL", "embedded://localhost")
+if not CELERY_BROKER_URL.startswith(("embedded://", "redis://", "rediss://", "redis+socket://", "amqp://", "amqps://")):
+    raise ImproperlyConfigured("CELERY_BROKER_URL must start with redis:// or rediss://, or be unset.")
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 5, "socket_timeout": 10, "socket_keepalive": True}
