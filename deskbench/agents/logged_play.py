@@ -21,7 +21,7 @@ async def play_logged(
     rewards: list[str] = []
     while not env.done:
         action = (await player.act(observation)).action
-        step = f"[STEP] step={len(rewards) + 1} action={desk.describe_action(action)}"
+        step = f"[STEP] step={len(rewards) + 1} action={desk.describe_action(action).strip() or repr('')}"
         try:
             result = await env.step(action)
         except DeskbenchError as error:
