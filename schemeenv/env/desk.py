@@ -1,7 +1,7 @@
 """The scheme desk under the desk contract."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from copy import deepcopy
 
 from deskbench.desk import Case, Desk, Json, Remark
@@ -14,8 +14,9 @@ from schemeenv.env.classic import visit as classic_visit
 from schemeenv.env.counter import advance, observe
 from schemeenv.env.facts import BIT, PAPERS
 from schemeenv.env.models import SchemeAction, SchemeObservation, SchemeState
-from schemeenv.env.schemes import WALK_IN
 from schemeenv.env.state import State
+from schemeenv.env.walk_in import visit as walk_in_visit
+from schemeenv.env.walk_in.tasks import WalkInTask, built_in_task
 
 
 class SchemeDesk(Desk[State]):
@@ -29,17 +30,22 @@ class SchemeDesk(Desk[State]):
     observation_model = SchemeObservation
     state_model = SchemeState
 
-    def __init__(self) -> None:
-        self.tasks = dict(classic_cases.TASKS)
-        self.baselines = make_baselines([scheme.name for scheme in WALK_IN], [])
+    def __init__(self, practice: Sequence[WalkInTask] = ()) -> None:
+        walk_ins = [built_in_task(), *practice]
+        self._generators = {task.id: generator for task, generator in walk_ins}
+        self.tasks = classic_cases.TASKS | {task.id: task for task, _ in walk_ins}
+        schemes = dict.fromkeys(scheme.name for _, generator in walk_ins for scheme in generator.rulebook)
+        self.baselines = make_baselines(schemes, self._generators)
 
     def new_case(self, task_id: str, seed: int) -> Case:
         if task_id in classic_cases.TASKS:
             return classic_cases.new_case(task_id, seed)
+        if task_id in self._generators:
+            return self._generators[task_id].new_case(seed)
         raise InvalidRequest(f"Unknown task {quoted(task_id)}. Valid: {', '.join(self.tasks)}.", "task_id")
 
     def start(self, case: Case) -> tuple[State, Json]:
-        state = classic_visit.start(case)
+        state = walk_in_visit.start(case) if "rulebook" in case.facts else classic_visit.start(case)
         return state, observe(state)
 
     def read_action(self, raw: Json) -> Json:

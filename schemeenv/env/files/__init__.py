@@ -1,0 +1,1 @@
+"""Readers for the files that people bring. Plain play imports none of them."""
