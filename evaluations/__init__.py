@@ -1,0 +1,1 @@
+"""Runs and their attempts, played by workers, and the figures and reports made from them."""

@@ -1,3 +1,7 @@
-from django.urls import URLPattern
+from rest_framework.routers import SimpleRouter
 
-urlpatterns: list[URLPattern] = []
+from evaluations.api.views import RunViewSet
+
+router = SimpleRouter()
+router.register("runs", RunViewSet, basename="run")
+urlpatterns = router.urls

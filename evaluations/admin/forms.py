@@ -1,0 +1,36 @@
+from typing import Any
+
+from django import forms
+
+from deskbench.registry import SUITES, all_desks, all_tasks
+from evaluations.spec import DEFAULT_CASES, DEFAULT_SUITE, RunSpec
+
+
+def _agents() -> list[tuple[str, str]]:
+    names = dict.fromkeys(name for desk in all_desks() for name in desk.baselines)
+    return [("", "None: a model plays"), *((name, name) for name in names)]
+
+
+class NewRunForm(forms.Form):
+    """`RunSpec` checks the values."""
+
+    model = forms.CharField(required=False, help_text="A model at the endpoint that the workers' settings name.")
+    agent = forms.ChoiceField(label="Or a built-in agent", choices=_agents, required=False)
+    suite = forms.ChoiceField(choices=[(name, name) for name in SUITES], initial=DEFAULT_SUITE)
+    tasks = forms.MultipleChoiceField(
+        label="Or these tasks", choices=lambda: [(name, name) for name in all_tasks()], required=False
+    )
+    split = forms.CharField(required=False, help_text="train, dev, or an imported set with its task chosen above.")
+    cases = forms.IntegerField(label="Cases per task", initial=DEFAULT_CASES)
+    repeats = forms.IntegerField(initial=RunSpec.repeats)
+    seed = forms.IntegerField(initial=RunSpec.seed, help_text="The same seed gives every agent the same cases.")
+    concurrency = forms.IntegerField(initial=RunSpec.concurrency)
+    temperature = forms.FloatField(required=False)
+    max_tokens = forms.IntegerField(initial=RunSpec.max_tokens, required=False)
+    input_price = forms.FloatField(required=False, help_text="Per million tokens.")
+    output_price = forms.FloatField(required=False, help_text="Per million tokens.")
+    judge = forms.BooleanField(label="Have the LLM judge grade it too", required=False)
+
+    def spec(self) -> RunSpec:
+        values: dict[str, Any] = {name: value for name, value in self.cleaned_data.items() if value is not None}
+        return RunSpec(**values | ({"suite": ""} if values["tasks"] else {}))

@@ -1,0 +1,78 @@
+from typing import Any
+
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema
+from rest_framework.decorators import action
+from rest_framework.permissions import IsAdminUser
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.serializers import BaseSerializer
+from rest_framework.viewsets import ReadOnlyModelViewSet
+
+from episodes.api.pagination import NewestFirst
+from evaluations.api.serializers import AttemptSerializer, NewRunSerializer, RunDetailSerializer, RunSerializer
+from evaluations.creation import create_run
+from evaluations.models import Run
+from evaluations.selectors import with_counts
+from evaluations.services import cancel_run, resume_on_workers, start_run
+from evaluations.spec import RunSpec
+
+
+class _ByDate(NewestFirst):
+    ordering = "-created_at"
+
+
+class _InOrderOfPlay(NewestFirst):
+    ordering = "position"
+
+
+class RunViewSet(ReadOnlyModelViewSet[Run]):
+    """For staff. The workers play a run, on the endpoint that their own settings name."""
+
+    permission_classes = [IsAdminUser]
+    pagination_class = _ByDate
+    filterset_fields = ["agent", "status", "suite"]
+    queryset = Run.objects.none()
+
+    def get_queryset(self) -> QuerySet[Run]:
+        return with_counts(Run.objects.all())
+
+    def get_serializer_class(self) -> type[BaseSerializer[Any]]:
+        return RunSerializer if self.action == "list" else RunDetailSerializer
+
+    @extend_schema(request=NewRunSerializer, responses={201: RunDetailSerializer})
+    def create(self, request: Request) -> Response:
+        asked = NewRunSerializer(data=request.data)
+        asked.is_valid(raise_exception=True)
+        run = create_run(RunSpec(**asked.validated_data), request.user.pk)
+        start_run(run)
+        return self._show(run, 201)
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def cancel(self, request: Request, pk: str) -> Response:
+        """Stops the run, and keeps what it has played. A run that is over stays as it is."""
+        run = self.get_object()
+        cancel_run(run)
+        return self._show(run)
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def resume(self, request: Request, pk: str) -> Response:
+        """Goes on with a run that is over, and tries its unscored attempts again."""
+        run = self.get_object()
+        resume_on_workers(run)
+        return self._show(run)
+
+    @extend_schema(responses=AttemptSerializer(many=True), filters=False)
+    @action(detail=True, pagination_class=_InOrderOfPlay)
+    def attempts(self, request: Request, pk: str) -> Response:
+        """Each attempt's score, with the id of its episode."""
+        page = self.paginate_queryset(self.get_object().attempts.all())
+        return self.get_paginated_response(AttemptSerializer(page, many=True).data)
+
+    def filter_queryset(self, queryset: QuerySet[Run]) -> QuerySet[Run]:  # type: ignore[override]
+        return super().filter_queryset(queryset) if self.action == "list" else queryset
+
+    def _show(self, run: Run, status: int = 200) -> Response:
+        return Response(RunDetailSerializer(self.get_queryset().get(id=run.id)).data, status)

@@ -1,0 +1,1 @@
+"""What the evaluation commands show in a terminal."""

@@ -1,0 +1,103 @@
+"""Making a run with its attempts. It waits as `pending` until `services.start_run`."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from django.db import transaction
+
+from deskbench.agents import load_agent
+from deskbench.errors import InvalidRequest
+from deskbench.registry import find_task
+from episodes.grades import require_judge
+from episodes.ids import new_id
+from episodes.models import Episode
+from evaluations.cases import Drawn, draw, suite_of, tasks_of
+from evaluations.models import Attempt, Run
+from evaluations.spec import RunSpec
+
+_CHUNK = 500
+
+
+def create_run(spec: RunSpec, started_by_id: int | None = None, *, allow_code: bool = False) -> Run:
+    """Only with `allow_code`, which is for the command line, may the agent be `package.module:callable`."""
+    run = describe_run(spec, tasks_of(spec), allow_code)
+    cases = draw(spec, list(run.task_versions))
+    run.started_by_id, run.cases = started_by_id, max(map(len, cases.values()))
+    run.size = sum(map(len, cases.values())) * run.repeats
+    return _store(run, _attempts(run, cases))
+
+
+def create_run_for_episodes(spec: RunSpec, episodes: Iterable[Episode], started_by_id: int | None = None) -> Run:
+    """A run that plays these reserved episodes, each once. What `spec` says about cases is not used."""
+    attempts, per_task = [], Counter[str]()
+    for position, episode in enumerate(episodes):
+        persona = episode.persona
+        per_task[episode.task_id] += 1
+        attempt = Attempt(position=position, task_id=episode.task_id, case=per_task[episode.task_id], repeat=1)
+        attempt.kind, attempt.seed, attempt.persona_id = persona.kind, persona.seed, persona.id
+        attempt.episode_id = episode.id
+        attempts.append(attempt)
+    if not attempts:
+        raise InvalidRequest("A run needs at least one episode.")
+    run = describe_run(spec, list(per_task), allow_code=False)
+    run.started_by_id, run.ranked, run.suite, run.split = started_by_id, True, spec.suite, ""
+    run.cases, run.repeats, run.size = max(per_task.values()), 1, len(attempts)
+    return _store(run, iter(attempts))
+
+
+def describe_run(spec: RunSpec, tasks: list[str], allow_code: bool) -> Run:
+    """An unsaved run, or `InvalidRequest` if it could not be played."""
+    if spec.judge:
+        require_judge()
+    kind, name = (Run.Kind.MODEL, spec.model.strip()) if spec.model.strip() else _agent(spec, tasks, allow_code)
+    sampling = {"temperature": spec.temperature, "top_p": spec.top_p, "max_tokens": spec.max_tokens}
+    return Run(
+        agent=name,
+        kind=kind,
+        suite=suite_of(spec),
+        task_versions={task_id: find_task(task_id)[1].version for task_id in tasks},
+        split=spec.split,
+        seed=spec.seed,
+        repeats=spec.repeats,
+        judge=spec.judge,
+        concurrency=spec.concurrency,
+        sampling=sampling if kind == Run.Kind.MODEL else {},
+        timeout=spec.timeout,
+        input_price=spec.input_price,
+        output_price=spec.output_price,
+    )
+
+
+def _agent(spec: RunSpec, tasks: list[str], allow_code: bool) -> tuple[Run.Kind, str]:
+    name = spec.agent.strip()
+    if ":" in name and not allow_code:
+        raise InvalidRequest("Only built-in agents can be named here. Your own code runs by `deskbench eval`.", "agent")
+    agent = load_agent(name)
+    if refused := [task_id for task_id in tasks if not agent.plays(find_task(task_id)[0])]:
+        raise InvalidRequest(f"The agent {name} does not play {', '.join(refused)}: name other tasks.", "agent")
+    return (Run.Kind.CUSTOM, name) if ":" in name else (Run.Kind.BUILTIN, agent.name)
+
+
+def _attempts(run: Run, cases: dict[str, list[Drawn]]) -> Iterator[Attempt]:
+    """The tasks take turns, so that figures taken half way cover them all."""
+    places = (
+        (task_id, index, repeat)
+        for index in range(run.cases)
+        for task_id in cases
+        if index < len(cases[task_id])
+        for repeat in range(1, run.repeats + 1)
+    )
+    for position, (task_id, index, repeat) in enumerate(places):
+        drawn = cases[task_id][index]._asdict()
+        yield Attempt(position=position, task_id=task_id, case=index + 1, repeat=repeat, episode_id=new_id(), **drawn)
+
+
+@transaction.atomic
+def _store(run: Run, attempts: Iterator[Attempt]) -> Run:
+    run.save(force_insert=True)
+    while chunk := list(islice(attempts, _CHUNK)):
+        for attempt in chunk:
+            attempt.run_id = run.id
+        Attempt.objects.bulk_create(chunk)
+    return run

@@ -1,0 +1,72 @@
+"""One worker's records for a run: its share of the concurrency, the attempts that it holds, and their results."""
+
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import F
+from django.db.models.functions import Now
+
+from episodes.models import Episode
+from evaluations.models import Attempt, Run, Share
+from evaluations.playing.attempt import Result
+from evaluations.selectors import live_shares, pending_attempts
+from evaluations.services import finish_run_if_played, lock
+from workers.leases import Leases, unleased
+
+_SHORTEST_SHARE_SECONDS = 5
+
+
+class Ledger:
+    """Every method queries, and may be called again after a failure."""
+
+    def __init__(self, run: Run, leases: Leases[Attempt]) -> None:
+        self._run = run
+        self._leases = leases
+
+    @transaction.atomic
+    def renew_share(self, in_use: int) -> int | None:
+        """How many attempts this worker may play at once; None when the run is over.
+
+        Workers move toward equal shares. Each takes only what the others have given up, so the sum never passes the
+        run's concurrency.
+        """
+        run, holder = self._run, self._leases.owner
+        lock(run)
+        if run.status != Run.Status.RUNNING:
+            return None
+        sizes = dict(live_shares(run).order_by("id").values_list("holder", "size"))
+        if holder not in sizes:
+            run.shares.exclude(holder__in=sizes).delete()
+        sizes[holder] = 0
+        equal, spare = divmod(run.concurrency, len(sizes))
+        size = max(0, min(equal + (list(sizes).index(holder) < spare), run.concurrency - sum(sizes.values())))
+        seconds = max(settings.DESKBENCH_LEASE_SECONDS / 3, _SHORTEST_SHARE_SECONDS)
+        fields = {"size": max(size, in_use), "expires_at": Now() + timedelta(seconds=seconds)}
+        if not run.shares.filter(holder=holder).update(**fields):
+            Share.objects.create(run=run, holder=holder, **fields)
+        return size
+
+    def give_up_share(self) -> None:
+        self._run.shares.filter(holder=self._leases.owner).delete()
+
+    def claim(self, count: int) -> list[Attempt]:
+        return self._leases.claim(pending_attempts(self._run).select_related("persona"), count)
+
+    def record(self, results: list[tuple[Attempt, Result]]) -> None:
+        finished = Episode.objects.filter(
+            id__in=[attempt.episode_id for attempt, result in results if not result.cause]
+        )
+        grades = {id: grade for id, *grade in finished.values_list("id", "rules_score", "outcome")}
+        with transaction.atomic():
+            for attempt, result in results:
+                score, outcome = grades.get(attempt.episode_id, (None, ""))
+                status = Attempt.Status.UNSCORED if result.cause else Attempt.Status.SCORED
+                self._leases.finish(
+                    attempt.pk, status=status, score=score, outcome=outcome, tries=F("tries") + 1, **vars(result)
+                )
+
+    def has_more(self) -> bool:
+        """For a worker with nothing in hand: ends the run if it is played, and says whether to stay."""
+        finish_run_if_played(self._run)
+        return self._run.status == Run.Status.RUNNING and unleased(pending_attempts(self._run)).exists()

@@ -1,0 +1,56 @@
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Any
+
+from django.db.models import Count, OuterRef, QuerySet, Subquery
+from django.db.models.functions import Coalesce, Now
+
+from deskbench.errors import NotFound, quoted
+from episodes.models import Grade
+from evaluations.models import Attempt, Run, Share
+
+_SHORTEST_PREFIX = 4
+
+
+def find_run(text: str) -> Run:
+    """By its id, or by the start of it."""
+    prefix = text.strip().lower().replace("-", "")
+    found = []
+    if _SHORTEST_PREFIX <= len(prefix) <= 32 and set(prefix) <= set("0123456789abcdef"):
+        found = list(Run.objects.filter(id__range=(prefix.ljust(32, "0"), prefix.ljust(32, "f")))[:2])
+    if len(found) == 1:
+        return found[0]
+    if found:
+        raise NotFound(f"Several runs start with {quoted(text)}: give more of the id.")
+    latest = ", ".join(str(run) for run in Run.objects.order_by("-created_at")[:5])
+    raise NotFound(f"Unknown run {quoted(text)}." + (f" The latest are {latest}." if latest else ""))
+
+
+def with_counts(runs: QuerySet[Run]) -> QuerySet[Run]:
+    """Adds `scored` and `unscored`."""
+
+    def count(status: str) -> Coalesce:
+        attempts = Attempt.objects.filter(run=OuterRef("pk"), status=status).values("run")
+        return Coalesce(Subquery(attempts.annotate(count=Count("*")).values("count")), 0)
+
+    return runs.annotate(scored=count(Attempt.Status.SCORED), unscored=count(Attempt.Status.UNSCORED))
+
+
+def pending_attempts(run: Run) -> QuerySet[Attempt]:
+    return Attempt.objects.filter(run=run, status=Attempt.Status.PENDING).order_by("position")
+
+
+def live_shares(run: Run) -> QuerySet[Share]:
+    return Share.objects.filter(run=run, expires_at__gte=Now())
+
+
+def judge_grades(run: Run, status: str) -> QuerySet[Grade]:
+    episodes = run.attempts.values("episode_id")
+    return Grade.objects.filter(source=Grade.Source.JUDGE, status=status, episode_id__in=episodes)
+
+
+def by_case(attempts: QuerySet[Attempt], *fields: str) -> Iterator[list[Any]]:
+    """Each case's repeats, as named rows, without holding the run in memory."""
+    rows = attempts.order_by("task_id", "case", "repeat").values_list("task_id", "case", *fields, named=True)
+    for _, repeats in groupby(rows.iterator(chunk_size=500), key=lambda row: row[:2]):
+        yield list(repeats)

@@ -1,0 +1,116 @@
+"""Starting and ending runs. Each function locks the run's row, and brings the instance that it is given up to date."""
+
+from django.db import transaction
+from django.utils import timezone
+
+from deskbench.agents import Endpoint
+from deskbench.errors import Conflict
+from deskbench.registry import all_tasks
+from episodes.models import Episode
+from evaluations.access import fingerprint
+from evaluations.models import Attempt, Run
+from evaluations.summary import summarise
+from workers.wake import wake_on_commit
+
+PLAY_TASK = "evaluations.play"
+_TRIES_PER_START = 2
+
+
+def lock(run: Run) -> None:
+    run.refresh_from_db(from_queryset=Run.objects.select_for_update())
+
+
+def check_versions(run: Run) -> None:
+    for task_id, version in run.task_versions.items():
+        if task_id not in all_tasks():
+            raise Conflict(f"The task {task_id} is not installed here.")
+        if (current := all_tasks()[task_id][1].version) != version:
+            raise Conflict(f"This run is of {task_id} version {version}, which is now at {current}. Start a new run.")
+
+
+@transaction.atomic
+def start_run(run: Run, endpoint: Endpoint | None = None) -> None:
+    """Starts a run, or goes on with one that was stopped, whose unscored attempts are then tried again.
+
+    With `endpoint`, only workers that have that endpoint and key play a model. Without it, they use their own key,
+    and the endpoint where the run began or else their own.
+    """
+    lock(run)
+    if run.status == Run.Status.COMPLETED:
+        return
+    check_versions(run)
+    if run.kind == Run.Kind.MODEL:
+        run.endpoint, run.access = (endpoint.public_url, fingerprint(endpoint)) if endpoint else (run.endpoint, "")
+    if run.status != Run.Status.PENDING:
+        unscored = run.attempts.filter(status=Attempt.Status.UNSCORED)
+        unscored.update(status=Attempt.Status.PENDING, tries=0, cause="", error="")
+        # Those that expired while the run stood still.
+        expired = Episode.objects.filter(group=run.id, status=Episode.Status.ABANDONED, published=False)
+        expired.update(status=Episode.Status.OPEN, updated_at=timezone.now())
+    run.status, run.error, run.finished_at = Run.Status.RUNNING, "", None
+    run.mean = run.low = run.high = None
+    run.save()
+    if run.kind != Run.Kind.CUSTOM:
+        wake_on_commit(PLAY_TASK, str(run.id))
+
+
+def resume_on_workers(run: Run) -> None:
+    """For staff who are not at a shell."""
+    if run.kind == Run.Kind.CUSTOM:
+        raise Conflict(f"This run plays its owner's code. Go on with: deskbench eval --resume {run.id}")
+    if run.status != Run.Status.RUNNING:
+        start_run(run)
+
+
+def adjust_run(run: Run, concurrency: int | None, timeout: float | None) -> None:
+    """The settings that change no score."""
+    run.concurrency, run.timeout = concurrency or run.concurrency, timeout or run.timeout
+    run.save(update_fields=["concurrency", "timeout"])
+
+
+@transaction.atomic
+def cancel_run(run: Run) -> bool:
+    """False if it was over already. Its workers stop within a second, and `start_run` goes on with it."""
+    lock(run)
+    if run.is_over:
+        return False
+    _end(run, Run.Status.CANCELLED)
+    return True
+
+
+@transaction.atomic
+def stop_run(run: Run, error: str) -> None:
+    """For a fault that every attempt would meet: those that are left become unscored."""
+    lock(run)
+    if run.status == Run.Status.RUNNING:
+        left = run.attempts.filter(status=Attempt.Status.PENDING)
+        left.update(status=Attempt.Status.UNSCORED, cause=Attempt.Cause.STOPPED, error=error)
+        _end(run, _status_by_attempts(run), error)
+
+
+@transaction.atomic
+def finish_run_if_played(run: Run) -> None:
+    lock(run)
+    if run.status != Run.Status.RUNNING or run.attempts.filter(status=Attempt.Status.PENDING).exists():
+        return
+    status = _status_by_attempts(run)
+    unscored = run.attempts.filter(status=Attempt.Status.UNSCORED)
+    if status == Run.Status.PARTIAL:
+        # The provider did serve other attempts, so its failure may have passed.
+        passing = unscored.filter(cause__in=[Attempt.Cause.PROVIDER, Attempt.Cause.TIMEOUT], tries__lt=_TRIES_PER_START)
+        if passing.update(status=Attempt.Status.PENDING, cause="", error=""):
+            return
+    _end(run, status, unscored.order_by("position").values_list("error", flat=True).first() or "")
+
+
+def _status_by_attempts(run: Run) -> Run.Status:
+    if not run.attempts.filter(status=Attempt.Status.UNSCORED).exists():
+        return Run.Status.COMPLETED
+    return Run.Status.PARTIAL if run.attempts.filter(status=Attempt.Status.SCORED).exists() else Run.Status.FAILED
+
+
+def _end(run: Run, status: Run.Status, error: str = "") -> None:
+    summary = summarise(run)
+    run.mean, (run.low, run.high) = summary["mean"], summary["ci95"] or (None, None)
+    run.status, run.error, run.finished_at = status, error, timezone.now()
+    run.save()

@@ -1,0 +1,92 @@
+"""A run's figures, overall and by task. Scores are the rules'; the judge's stand beside them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection
+from typing import Any
+
+from deskbench.desk import Json
+from deskbench.statistics import Estimate, Tally, suite_estimate, suite_pass_k
+from episodes.models import Grade
+from evaluations.models import Attempt, Run
+from evaluations.selectors import by_case, judge_grades
+
+_FIELDS = ("kind", "status", "score", "outcome", "cause", "steps", "prompt_tokens", "completion_tokens")
+
+
+class _Task:
+    def __init__(self) -> None:
+        self.scores, self.judged = Tally(), Tally()
+        self.kinds: defaultdict[str, Tally] = defaultdict(Tally)
+        self.outcomes: Counter[str] = Counter()
+        self.causes: Counter[str] = Counter()
+        self.pending = self.steps = self.prompt_tokens = self.completion_tokens = 0
+
+    def add(self, repeats: list[Any]) -> None:
+        for attempt in repeats:
+            self.prompt_tokens += attempt.prompt_tokens
+            self.completion_tokens += attempt.completion_tokens
+            if attempt.status == Attempt.Status.SCORED:
+                self.outcomes[attempt.outcome] += 1
+                self.steps += attempt.steps
+            elif attempt.status == Attempt.Status.UNSCORED:
+                self.causes[attempt.cause] += 1
+            else:
+                self.pending += 1
+        if scores := [attempt.score for attempt in repeats if attempt.score is not None]:
+            self.scores.add(*scores)
+            self.kinds[repeats[0].kind].add(*scores)
+
+
+def summarise(run: Run) -> Json:
+    tasks = {task_id: _Task() for task_id in run.task_versions}
+    for repeats in by_case(run.attempts.all(), *_FIELDS):
+        tasks[repeats[0].task_id].add(repeats)
+    if run.judge:
+        judged = run.attempts.filter(episode_id__in=judge_grades(run, Grade.Status.DONE).values("episode_id"))
+        for repeats in by_case(judged, "episode__score"):
+            tasks[repeats[0].task_id].judged.add(*(attempt.episode__score for attempt in repeats))
+    by_task = {
+        task_id: {
+            "version": run.task_versions[task_id],
+            **_figures(run, [task]),
+            "kinds": {kind: _counted(task.kinds[kind]) for kind in sorted(task.kinds)},
+            "judge": _counted(task.judged) if task.judged.cases else None,
+        }
+        for task_id, task in tasks.items()
+    }
+    head = {"id": str(run.id), "agent": run.agent, "status": str(run.status), "error": run.error or None}
+    return {**head, **_figures(run, tasks.values()), "tasks": by_task}
+
+
+def interval(estimate: Estimate | None, name: str = "mean") -> Json:
+    if estimate is None:
+        return {name: None, "ci95": None}
+    mean, low, high = (round(value, 6) for value in estimate)
+    return {name: mean, "ci95": [low, high]}
+
+
+def _counted(tally: Tally) -> Json:
+    return {"n": tally.attempts, **interval(tally.estimate())}
+
+
+def _figures(run: Run, tasks: Collection[_Task]) -> Json:
+    tallies = [task.scores for task in tasks]
+    scored = sum(tally.attempts for tally in tallies)
+    causes = sum((task.causes for task in tasks), Counter[str]())
+    prompt, completion = sum(task.prompt_tokens for task in tasks), sum(task.completion_tokens for task in tasks)
+    cost = None
+    if run.input_price is not None and run.output_price is not None:
+        cost = round((prompt * run.input_price + completion * run.output_price) / 1_000_000, 8)
+    return {
+        "n": scored,
+        "unscored": causes.total(),
+        "pending": sum(task.pending for task in tasks),
+        **interval(suite_estimate(tallies)),
+        "pass_k": {str(k): round(chance, 6) for k, chance in suite_pass_k(tallies).items()},
+        "mean_steps": round(sum(task.steps for task in tasks) / scored, 3) if scored else None,
+        "prompt_tokens": prompt,
+        "completion_tokens": completion,
+        "cost": cost,
+        "outcomes": dict(sum((task.outcomes for task in tasks), Counter[str]()).most_common()),
+        "unscored_causes": dict(causes.most_common()),
+    }
