@@ -5,8 +5,10 @@ import json
 import os
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from deskbench.agents import FatalAgentError
 from deskbench.agents.endpoint import Endpoint, Failure
 from deskbench.desk import Json
+from deskbench.errors import InvalidRequest
 
 if TYPE_CHECKING:
     from openai import AsyncOpenAI
@@ -24,7 +26,11 @@ class Answer(NamedTuple):
 
 
 def judge_endpoint() -> Endpoint:
-    return Endpoint.from_environment(base_url=os.environ.get("JUDGE_BASE_URL"), api_key=os.environ.get("JUDGE_API_KEY"))
+    base_url, api_key = os.environ.get("JUDGE_BASE_URL"), os.environ.get("JUDGE_API_KEY")
+    try:
+        return Endpoint.from_environment(base_url=base_url, api_key=api_key)
+    except FatalAgentError as error:
+        raise InvalidRequest(f"{error} The judge's own settings are JUDGE_BASE_URL and JUDGE_API_KEY.") from None
 
 
 async def ask(endpoint: Endpoint, client: "AsyncOpenAI", request: Json, timeout: float) -> Answer | Failure:

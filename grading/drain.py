@@ -9,7 +9,6 @@ from contextlib import closing, contextmanager
 
 from django.conf import settings
 
-from deskbench.agents import FatalAgentError
 from deskbench.agents.endpoint import Failure
 from deskbench.errors import DeskbenchError
 from episodes.models import Grade
@@ -24,6 +23,7 @@ from workers.leases import Leases
 from workers.outages import DATABASE_AWAY, Outage
 
 POLL_SECONDS = 0.05
+OUTAGE_POLL_SECONDS = 1.0
 LINGER_SECONDS = 5.0
 
 logger = logging.getLogger(__name__)
@@ -54,7 +54,7 @@ class Drain:
                     self._start_calls()
                 if not (self._claimed or self._ready or self._calls) and time.monotonic() - busy_at > linger:
                     return
-                stop.wait(POLL_SECONDS)
+                stop.wait(OUTAGE_POLL_SECONDS if outage.failing else POLL_SECONDS)
             with outage.watching():
                 self._settle_replies()
 
@@ -114,7 +114,7 @@ class Drain:
             yield
         except DATABASE_AWAY:
             raise
-        except (DeskbenchError, FatalAgentError) as error:
+        except DeskbenchError as error:
             store(self._leases, grade, Failed(str(error)))
         except Exception as error:
             logger.exception("Judging raised an error", extra={"episode": grade.episode_id})

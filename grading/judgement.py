@@ -16,7 +16,6 @@ from grading.prompt import as_text, build_messages, response_format
 
 MAX_TRIES = 5
 MAX_RATE_LIMITED_TRIES = 10
-MAX_RETRY_AFTER_SECONDS = 3600
 _BAD_VERDICT_DELAY_SECONDS = 0.25
 _MAX_BACKOFF_SECONDS = 30
 
@@ -91,8 +90,6 @@ class Judgement:
     def _after_failure(self, failure: Failure) -> Result:
         if not failure.retryable:
             return Failed(failure.message)
-        if (failure.retry_after or 0) > MAX_RETRY_AFTER_SECONDS:
-            return Failed(f"{failure.message} (Its Retry-After is over an hour.)")
         most = MAX_RATE_LIMITED_TRIES if failure.status == 429 else MAX_TRIES
         backoff = min(2**self.grade.tries, _MAX_BACKOFF_SECONDS)
         return self._retry(failure.message, max(failure.retry_after or backoff, 1), most)

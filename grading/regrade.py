@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
-from django.db import transaction
 from django.db.models import Exists, Max, OuterRef, QuerySet, Subquery
 
 from deskbench.errors import Unavailable
@@ -40,13 +39,11 @@ class Regrade:
     @classmethod
     def request(cls, episodes: QuerySet[Episode]) -> "Regrade":
         """An episode that has a pending grade already keeps that one."""
-        # In one transaction, so that no worker can finish a new grade before its id is read.
-        with transaction.atomic():
-            earlier = list(pending_grades().filter(episode__in=episodes).values_list("id", flat=True))
-            newest = Grade.objects.aggregate(newest=Max("id"))["newest"] or 0
-            request_regrade(episodes)
-            added = pending_grades().filter(id__gt=newest, by_staff=True).values_list("id", flat=True)
-            return cls(sorted({*earlier, *added}))
+        earlier = list(pending_grades().filter(episode__in=episodes).values_list("id", flat=True))
+        newest = Grade.objects.aggregate(newest=Max("id"))["newest"] or 0
+        request_regrade(episodes)
+        added = judge_grades().filter(id__gt=newest, by_staff=True).values_list("id", flat=True)
+        return cls(sorted({*earlier, *added}))
 
     def wait(self, progress: Callable[[int], object]) -> None:
         """Starts a worker whenever none is running, for as long as it is needed."""

@@ -4,6 +4,7 @@ Kombu's own filesystem transport lets a reader take a file that is still being w
 Here a message appears by rename, and belongs to the reader whose unlink succeeds.
 """
 
+import shutil
 import time
 import uuid
 from contextlib import suppress
@@ -25,6 +26,10 @@ def _messages(queue: str) -> list[Path]:
         return sorted(path for path in _folder(queue).iterdir() if path.suffix == ".json")
     except FileNotFoundError:
         return []
+
+
+def discard(queue: str) -> None:
+    shutil.rmtree(_folder(queue), ignore_errors=True)
 
 
 class Channel(virtual.Channel):

@@ -16,21 +16,21 @@ class Outage:
     def __init__(self, logger: Logger, job: str) -> None:
         self._logger = logger
         self._job = job
-        self._failing = False
+        self.failing = False
 
     @contextmanager
     def watching(self) -> Iterator[None]:
         try:
             yield
         except Exception as error:
-            if not self._failing:
+            if not self.failing:
                 expected = isinstance(error, (*DATABASE_AWAY, BrokerError, OSError))
                 cause = str(error).partition("\n")[0]
                 self._logger.warning("%s failed and will be tried again: %s", self._job, cause, exc_info=not expected)
-            self._failing = True
+            self.failing = True
             # A broken connection stays broken until it is closed.
             connections.close_all()
         else:
-            if self._failing:
+            if self.failing:
                 self._logger.info("%s works again", self._job)
-            self._failing = False
+            self.failing = False

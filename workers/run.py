@@ -13,9 +13,10 @@ from celery.worker import state
 from django.conf import settings
 from django.db import connections
 
-from workers import heartbeats, sweeper
+from workers import embedded, heartbeats, sweeper
 from workers.app import app
 from workers.outages import Outage
+from workers.queues import SHARED
 from workers.task import slots, stopping
 
 STOP_SECONDS = 10.0
@@ -60,6 +61,9 @@ def run_worker(queues: Sequence[str], concurrency: int) -> int:
             thread.join()
         with Outage(logger, "Removing the heartbeat").watching():
             heartbeats.forget(name)
+        # A private queue is named for one command, so its folder would stay for ever.
+        for queue in set(queues).difference(SHARED):
+            embedded.discard(queue)
     logger.info("Worker %s stopped", name)
     return worker.exitcode or 0
 

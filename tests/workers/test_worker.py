@@ -70,9 +70,11 @@ def test_a_child_worker_stops_when_its_parent_is_killed(make_site):
     try:
         wait_until(lambda: "serves private" in parent.output(), 120)
         assert wait_until(lambda: site.sql("SELECT queue FROM workers_heartbeat")) == [("private",)]
+        (site.home / "broker" / "private").mkdir(parents=True)
         parent.stop(signal.SIGKILL)
         wait_until(lambda: " stopped" in parent.output())
         assert site.sql("SELECT queue FROM workers_heartbeat") == []
+        assert not (site.home / "broker" / "private").exists()
     finally:
         parent.kill()
 

@@ -8,7 +8,6 @@ from django.db.models import QuerySet
 from rich.console import Console
 from rich.progress import Progress
 
-from deskbench.agents import FatalAgentError
 from deskbench.errors import quoted
 from deskbench.registry import all_tasks, find_task
 from episodes.grades import require_judge
@@ -38,10 +37,7 @@ class Command(DatabaseCommand):
         require_judge()
         if not any(options[name] for name in _FILTERS):
             raise CommandError("Name episodes by id, or use --task, --run, --failed, --unjudged or --all.")
-        try:
-            judge_endpoint()
-        except FatalAgentError as error:
-            raise CommandError(f"{error} The judge's own settings are JUDGE_BASE_URL and JUDGE_API_KEY.") from None
+        judge_endpoint()  # Refuses here what would fail every grade.
         regrade = Regrade.request(_select(options))
         count = len(regrade.grade_ids)
         if options["no_wait"]:
