@@ -1,0 +1,70 @@
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import httpx
+from django.core.management import BaseCommand, CommandError, CommandParser
+
+from deskbench.agents.logged_play import one_line
+from deskbench.client.urls import is_http_url, public_url
+from deskbench.site import refusal
+from deskbench.verify import verify
+from evaluations.reports.text import ReportError, read_lines
+
+MAX_DOWNLOAD_BYTES = 1024**3
+_PROBLEMS_SHOWN = 20
+
+
+class Command(BaseCommand):
+    help = "Replay a published submission's episodes, and check that they give its score on the board."
+    requires_system_checks: list[str] = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("source", metavar="FILE_OR_URL", help="Its episodes.jsonl, or the address of its page.")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        try:
+            result = verify(_lines(options["source"]))
+        except ReportError as error:
+            raise CommandError(error) from None
+        lines = [result.name]
+        for task_id, tally in result.tasks.items():
+            if estimate := tally.estimate():
+                lines.append(f"  {task_id:<22}{estimate.mean:.3f}  {tally.cases} cases")
+        mean, low, high = result.estimate
+        lines.append(f"  {'replayed score':<22}{mean:.3f}  ({low:.3f} to {high:.3f})")
+        lines.append(f"  {'on the board':<22}{result.claimed:.3f}")
+        self.stdout.write("\n".join(map(one_line, lines)))
+        if result.problems:
+            for problem in result.problems[-_PROBLEMS_SHOWN:]:
+                self.stderr.write(one_line(problem))
+            raise CommandError(f"The replay does not match: {len(result.problems)} found wrong.")
+        self.stdout.write("Every case, reward and score matches.")
+
+
+def _lines(source: str) -> Iterator[str]:
+    if not is_http_url(source):
+        yield from read_lines(Path(source))
+        return
+    url = public_url(source).replace("/api/v1/submissions/", "/submissions/").removesuffix("/episodes.jsonl")
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "episodes.jsonl")
+        _download(f"{url}/episodes.jsonl", path)
+        yield from read_lines(path)
+
+
+def _download(url: str, path: Path) -> None:
+    try:
+        with httpx.stream("GET", url, timeout=120, follow_redirects=True) as response, path.open("wb") as file:
+            if response.status_code == 404:
+                raise CommandError(f"There is no published submission at {url}.")
+            if not response.is_success:
+                response.read()
+                raise refusal(response, url)
+            for chunk in response.iter_bytes():
+                file.write(chunk)
+                if file.tell() > MAX_DOWNLOAD_BYTES:
+                    raise CommandError("The download is over 1 GB, which no submission is.")
+    except (httpx.RequestError, httpx.InvalidURL) as error:
+        raise CommandError(f"Cannot download {url}: {str(error) or type(error).__name__}") from None

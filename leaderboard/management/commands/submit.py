@@ -1,0 +1,96 @@
+import asyncio
+import json
+import os
+import sys
+from contextlib import redirect_stdout
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError, CommandParser
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+from deskbench.agents import Agent, Endpoint, ModelAgent, Sampling, load_agent
+from deskbench.agents.logged_play import one_line
+from deskbench.desk import Json
+from deskbench.errors import DeskbenchError
+from deskbench.registry import SUITES
+from deskbench.submit import Entry, submit
+
+MAX_CONCURRENCY = 256
+
+
+class Command(BaseCommand):
+    help = "Play a ranked submission on a leaderboard, with the model called from this machine."
+    requires_system_checks: list[str] = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--url", default=os.environ.get("ENV_URL"), help="The site. Default: ENV_URL.")
+        parser.add_argument("--key", help="Your API key on the site. Default: DESKBENCH_API_KEY.")
+        player = parser.add_mutually_exclusive_group(required=True)
+        player.add_argument("--model", help="A model at API_BASE_URL, with OPENAI_API_KEY or HF_TOKEN.")
+        player.add_argument("--agent", help="A built-in agent, or package.module:callable.")
+        parser.add_argument("--suite", choices=SUITES, default=SUITES[0], help="Default: %(default)s.")
+        parser.add_argument("--name", help="The entry's name on the board. Default: the model's or the agent's.")
+        parser.add_argument("--organisation", "--organization", default="")
+        parser.add_argument("--link", default="", help="A page about the entry.")
+        parser.add_argument("--concurrency", type=int, default=8, help="Cases at once. Default: %(default)s.")
+        parser.add_argument("--temperature", type=float, help="Default: the provider's.")
+        parser.add_argument("--max-tokens", type=int, default=Sampling.max_tokens, help="Default: %(default)s a reply.")
+        parser.add_argument("--new", action="store_true", help="Do not resume an open submission of this name.")
+        parser.add_argument("--json", action="store_true", help="Print the finished submission as JSON.")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        url, key = options["url"], options["key"] or os.environ.get("DESKBENCH_API_KEY", "")
+        if not url:
+            raise CommandError("Name the site with --url.")
+        if not key.strip():
+            raise CommandError(
+                "Give your API key with --key or DESKBENCH_API_KEY. Make one on the site's account page."
+            )
+        if not 1 <= options["concurrency"] <= MAX_CONCURRENCY:
+            raise CommandError(f"--concurrency must be from 1 to {MAX_CONCURRENCY}.")
+        # What a user's agent prints must not mix with the result.
+        with redirect_stdout(sys.stderr), _Bar() as bar:
+            agent = _agent(options)
+            details = {name: options[name] or "" for name in ("suite", "model", "organisation", "link")}
+            entry = Entry(options["name"] or agent.name, **details)
+            try:
+                submission = asyncio.run(submit(url, key, agent, entry, bar, options["concurrency"], options["new"]))
+            except DeskbenchError as error:
+                advice = "\nRun the same command to resume. A submission stays open for 24 hours." if bar.tasks else ""
+                raise CommandError(one_line(str(error)) + advice) from None
+        self.stdout.write(json.dumps(submission) if options["json"] else _summary(submission))
+
+
+def _agent(options: Json) -> Agent:
+    if options["agent"] is not None:
+        return load_agent(options["agent"])
+    sampling = Sampling(temperature=options["temperature"], max_tokens=options["max_tokens"])
+    return ModelAgent(options["model"], Endpoint.from_environment(), sampling)
+
+
+class _Bar(Progress):
+    def __init__(self) -> None:
+        console = Console(stderr=True)
+        columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+        super().__init__(*columns, console=console, transient=True, disable=not console.is_terminal)
+
+    def begun(self, submission: Json, resumed: bool) -> None:
+        cases, left = submission["cases"], len(submission["remaining"])
+        news = f"{'Resuming' if resumed else 'Opened'} submission {submission['id']}: {left} of {cases} cases to play."
+        print(one_line(news), file=sys.stderr, flush=True)
+        self.add_task("Playing", total=cases, completed=cases - left)
+
+    def played(self) -> None:
+        self.advance(self.task_ids[0])
+
+
+def _summary(submission: Json) -> str:
+    def row(name: str, mean: float, interval: list[float]) -> str:
+        return f"  {name:<22}{mean:.3f}  ({interval[0]:.3f} to {interval[1]:.3f})"
+
+    place = f", rank {submission['rank']} among community entries" if submission["rank"] else ""
+    lines = [f"{submission['name']} on {submission['suite']}{place}"]
+    lines += [row(task_id, task["mean"], task["ci95"]) for task_id, task in submission["tasks"].items()]
+    lines += [row("score", submission["score"], submission["ci95"]), submission["page"]]
+    return "\n".join(map(one_line, lines))

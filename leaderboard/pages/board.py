@@ -1,0 +1,106 @@
+from typing import Any, NamedTuple
+
+import orjson
+from django.core.paginator import Page, Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from deskbench.desk import Json
+from deskbench.registry import SUITES
+from leaderboard import records
+from leaderboard.board import Board, earlier_versions
+from leaderboard.chart import lay_out
+from leaderboard.models import Submission
+from leaderboard.pages.common import explains_refusals
+from leaderboard.ranking import Standing, standings
+
+ROWS_PER_PAGE = 25
+_TABLES = (Submission.Table.VERIFIED, Submission.Table.COMMUNITY)
+_CHART_SIZES = {"wide": (1040, 420), "medium": (640, 400), "narrow": (330, 360)}
+
+
+class Column(NamedTuple):
+    key: str
+    title: str
+    best_first: str
+    """The `sort` of a first click."""
+    order: str
+    next_sort: str
+
+
+@require_safe
+@explains_refusals
+def board_page(request: HttpRequest) -> HttpResponse:
+    board = Board.from_query(request.GET)
+    pages = {
+        table: Paginator(board.entries(table), ROWS_PER_PAGE).get_page(request.GET.get(f"{table}_page"))
+        for table in _TABLES
+        if board.table not in _TABLES or board.table == table
+    }
+    baselines = list(board.entries(Submission.Table.BASELINE))
+    entries = [entry for page in pages.values() for entry in page]
+    by_id = {standing.submission.id: standing for standing in standings([*entries, *baselines])}
+    judged = any(entry.judge_score is not None for entry in entries)
+    context = {
+        "board": board,
+        "suites": SUITES,
+        "tables": [_table(request, board, table, page, baselines, by_id) for table, page in pages.items()],
+        "columns": _columns(board, judged),
+        "judged": judged,
+        "chart": _chart(entries, baselines, request.GET.get("x")),
+        "earlier": earlier_versions(board.suite),
+    }
+    return render(request, "leaderboard/board.html", context)
+
+
+def _table(
+    request: HttpRequest, board: Board, table: str, page: Page, baselines: list[Submission], by_id: dict[Any, Standing]
+) -> Json:
+    """Baselines stand among the entries where these are in order of score, and below them otherwise."""
+    shown = [*page, *baselines]
+    if board.sort in ("score", "-score"):
+        shown.sort(key=lambda entry: entry.estimate.mean, reverse=board.sort == "-score")
+    rows = [(by_id[entry.id], [(id, entry.tasks[id]["mean"]) for id in board.task_ids]) for entry in shown]
+
+    def link(number: int) -> str:
+        query = request.GET.copy()
+        query[f"{table}_page"] = str(number)
+        return f"?{query.urlencode()}#{table}"
+
+    return {"name": table, "page": page, "rows": rows, "before": link(page.number - 1), "after": link(page.number + 1)}
+
+
+def _columns(board: Board, judged: bool) -> list[Column]:
+    firsts = {"name": "Entry", "-score": "Score", **{f"-{id}": id.replace("_", " ") for id in board.task_ids}}
+    firsts |= {"-judge": "Judge"} if judged else {}
+    firsts |= {"steps": "Steps", "cost": "Cost", "-date": "Date"}
+    columns = []
+    for first, title in firsts.items():
+        key = first.removeprefix("-")
+        order = {key: "ascending", f"-{key}": "descending"}.get(board.sort, "")
+        columns.append(Column(key, title, first, order, {"ascending": f"-{key}", "descending": key}.get(order, first)))
+    return columns
+
+
+def _chart(entries: list[Submission], baselines: list[Submission], asked: str | None) -> Json | None:
+    priced = any(entry.cost is not None for entry in entries)
+    by = "cost" if priced and asked == "cost" else "steps"
+    if all(getattr(entry, by) is None for entry in entries):
+        return None
+    sizes = {name: lay_out(entries, baselines, by, *size) for name, size in _CHART_SIZES.items()}
+    return {"by": by, "priced": priced, "sizes": sizes}
+
+
+@require_safe
+@explains_refusals
+def board_download(request: HttpRequest, format: str) -> HttpResponse:
+    board = Board.from_query(request.GET)
+    rows = sorted(standings(list(board.entries())), key=lambda row: Submission.Table.values.index(row.submission.table))
+    if format == "csv":
+        response = HttpResponse(records.board_csv(rows, board.task_ids), "text/csv; charset=utf-8")
+    else:
+        body = {"suite": board.suite, "results": [records.record(row) for row in rows]}
+        response = HttpResponse(orjson.dumps(body), "application/json")
+    response["Content-Disposition"] = f'attachment; filename="deskbench-{board.suite}.{format}"'
+    return response
