@@ -1,0 +1,83 @@
+"""The contract test that any desk can run: `check_desk(desk)` raises `AssertionError` on the first breach."""
+
+import json
+import math
+from typing import Any
+
+from deskbench.desk import Case, Desk, Json, Task
+from deskbench.errors import InvalidRequest
+from deskbench.rollout import Rollout, play, replay
+from deskbench.verdict import Mark
+
+_ODD_OUTPUT = ("", " ", "{", "नमस्ते 🙏", "<script>alert(1)</script>", "x" * 100_000)
+_MOST_ACTION_BYTES = 20_000
+
+
+def check_desk(desk: Desk[Any], cases: int = 20) -> None:
+    _require({"oracle", "random"} <= set(desk.baselines), "a desk needs `oracle` and `random` baselines")
+    _require(desk.action_model.model_json_schema()["title"] != "Action", "the action's schema needs its own title")
+    try:
+        desk.read_action({})
+    except InvalidRequest:
+        pass
+    else:
+        _require(False, "`read_action` must refuse an action that lacks its required field")
+    for task in desk.tasks.values():
+        check_task(desk, task, cases)
+
+
+def check_task(desk: Desk[Any], task: Task, cases: int = 20) -> None:
+    _require(math.isclose(sum(task.mix.values()), 1, abs_tol=1e-6), f"{task.id}: the mix must add up to 1")
+    for seed in (*range(cases), 2**63 - 1):
+        where, case = f"{task.id}, seed {seed}", desk.new_case(task.id, seed)
+        _require(case == desk.new_case(task.id, seed), f"{where}: the same seed gave another case")
+        _require(case[:2] == (task.id, task.version), f"{where}: the case must name its task and version")
+        _require(case.kind in task.mix, f"{where}: the kind {case.kind!r} is not in the task's mix")
+        for name in ("oracle", "random"):
+            rollout = play(desk, case, desk.baselines[name].make(seed % 1000))
+            _check_episode(desk, task, case, rollout, f"{where}, {name}")
+            _require(name != "oracle" or desk.grade(rollout.state).score == 1, f"{where}: the oracle must score 1.0")
+    case = desk.new_case(task.id, 0)
+    for text in _ODD_OUTPUT:
+        actions = [desk.action_from_text(text)] * task.max_steps
+        _check_episode(desk, task, case, replay(desk, case, actions), f"{task.id}, playing {text[:20]!r}")
+
+
+def _check_episode(desk: Desk[Any], task: Task, case: Case, rollout: Rollout, where: str) -> None:
+    _require(rollout.done and len(rollout.actions) <= task.max_steps, f"{where}: it must end within `max_steps`")
+    _require(all(math.isfinite(reward) for reward in rollout.rewards), f"{where}: rewards must be finite")
+    again = replay(desk, Case(*_stored(list(case))), _stored(rollout.actions))
+    _require(again[1:] == rollout[1:], f"{where}: it must replay the same from its stored case and actions")
+    for action in rollout.actions:
+        _require(len(json.dumps(action)) <= _MOST_ACTION_BYTES, f"{where}: a stored action must be of bounded size")
+        _require(isinstance(desk.describe_action(action), str), f"{where}: `describe_action` must give text")
+    for observation in rollout.observations:
+        _check_observation(desk, task, observation, where)
+    state = desk.start(case)[0]
+    first = desk.step(state, rollout.actions[0])[1:]
+    _require(desk.step(state, rollout.actions[0])[1:] == first, f"{where}: `step` must not change its state")
+    _stored(desk.remark(rollout.state))
+    _stored(desk.describe_state(rollout.state, True))
+    verdict = desk.grade(rollout.state)
+    _require(0 <= verdict.score <= 1 and verdict.outcome and verdict.explanation, f"{where}: the grade is not whole")
+    if task.judged:
+        marks = {name: Mark(1.0, "") for name in desk.rubric(rollout.state).questions}
+        _require(0 <= desk.grade(rollout.state, marks).score <= 1, f"{where}: a judged score must be from 0 to 1")
+
+
+def _check_observation(desk: Desk[Any], task: Task, observation: Json, where: str) -> None:
+    _require(_stored(observation) == observation, f"{where}: an observation must be plain JSON")
+    desk.observation_model.model_validate(observation)
+    _require(observation["instructions"] and desk.describe_observation(observation), f"{where}: a model needs text")
+    metadata = observation["metadata"]
+    _require((metadata["task_id"], metadata["task_version"]) == (task.id, task.version), f"{where}: wrong metadata")
+    _require(not {"seed", "kind"} & set(metadata), f"{where}: `metadata` is shown to the model; it may hold no answer")
+
+
+def _stored(value: Any) -> Any:
+    return json.loads(json.dumps(value, allow_nan=False))
+
+
+def _require(holds: object, message: str) -> None:
+    if not holds:
+        raise AssertionError(message)
