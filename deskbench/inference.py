@@ -64,6 +64,7 @@ def _parser() -> argparse.ArgumentParser:
     player.add_argument("--model", help="default: MODEL_NAME")
     parser.add_argument("--temperature", type=float, help="default: the provider's")
     parser.add_argument("--max-tokens", type=int, default=Sampling.max_tokens, help="a reply (default: %(default)s)")
+    parser.add_argument("--timeout", type=float, default=120, help="seconds for a model's reply (default: %(default)s)")
     return parser
 
 
@@ -73,7 +74,7 @@ def _model_agent(flags: argparse.Namespace) -> Agent:
     model = flags.model or os.environ.get("MODEL_NAME", "").strip() or endpoint.default_model
     if not model:
         raise InvalidRequest(f"Set MODEL_NAME to a model of {endpoint.public_url}, or use --agent oracle.")
-    return ModelAgent(model, endpoint, sampling)
+    return ModelAgent(model, endpoint, sampling, timeout=flags.timeout)
 
 
 def _choose_tasks(flags: argparse.Namespace, url: str, agent: Agent) -> Chosen:

@@ -53,6 +53,8 @@ class ModelAgent(Agent):
         retries: int = 4,
         backoff: float = 0.5,
     ) -> None:
+        if not 0 < timeout < math.inf:
+            raise InvalidRequest("The timeout must be a number of seconds above 0.", "timeout")
         self.name = model
         self.endpoint = endpoint or Endpoint.from_environment()
         self.sampling = sampling or Sampling()

@@ -126,6 +126,7 @@ def test_a_server_that_is_down_is_named(infer):
         (["--task", "card_block", "--env", "schemeenv"], {}, "--env schemeenv"),
         (["--seed", "-1"], {}, "seed"),
         (["--temperature", "nan"], {}, "temperature"),
+        (["--timeout", "0"], {}, "timeout"),
     ],
 )
 def test_a_wrong_flag_or_setting_is_named(infer, arguments, settings, cause):
