@@ -136,6 +136,7 @@ SPECTACULAR_SETTINGS = {
     "EXTENSIONS_INFO": {"x-deskbench-version": __version__},
     "OAS_VERSION": "3.1.0",
     "COMPONENT_SPLIT_REQUEST": True,
+    "ENUM_NAME_OVERRIDES": {"EpisodeStatusEnum": "episodes.models.Episode.Status"},
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
     "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
