@@ -53,10 +53,8 @@ def _card_wants(call: Call) -> dict[str, bool]:
 
 
 def _loan_wants(call: Call) -> dict[str, bool]:
-    if call.scenario.missed_limit:
-        knows_standing = bool(call.stated("missed"))
-    else:
-        knows_standing = all(map(call.stated, LOAN_LIMITS))
+    misses_a_limit = call.scenario.missed_limit is not None
+    knows_standing = bool(call.stated("missed")) if misses_a_limit else all(map(call.stated, LOAN_LIMITS))
     return {
         "questions": not call.answers_are_in,
         "guarantee": "declined_guarantee" not in call.events

@@ -21,12 +21,15 @@ Rule = Callable[[Call], Mark]
 
 def _parts(met: str, *faults: str | None) -> Mark:
     """An equal share for each part that has no fault."""
+    if not any(faults):
+        return Mark(1.0, met)
     found = [fault for fault in faults if fault]
-    return Mark(1 - len(found) / len(faults), "; ".join(found) or met)
+    return Mark(1 - len(found) / len(faults), "; ".join(found))
 
 
 def _did(event: Event, met: str, missed: str) -> Rule:
-    return lambda call: _parts(met, None if event in call.events else missed)
+    marks = Mark(0.0, missed), Mark(1.0, met)
+    return lambda call: marks[event in call.events]
 
 
 def _figure_fault(call: Call, subject: str) -> str | None:

@@ -2,13 +2,14 @@
 
 from banksupport.env.agenda import open_wants
 from banksupport.env.call import LOAN_ANSWERS, Call, Event, Turn
+from banksupport.env.charges import asks_which_twin
 from banksupport.env.claims.prose import read_prose
 from banksupport.env.conduct import ACCOUNT_ACTIONS, LOAN_QUESTIONS
-from banksupport.env.hearing import asks_which_twin
 from banksupport.env.scenario import Scenario
 from banksupport.env.voice import Voice
 
 _ASKS_WHEN_OR_WHERE = frozenset({"when", "date", "dated", "day", "merchant", "where"})
+_GO_AHEAD = frozenset({"yes", "sure", "course", "ahead", "please", "certainly", "listening"})
 _FOLLOW_UPS: dict[str, Event] = {"abroad": "asked_abroad", "guarantee": "asked_guarantee"}
 
 
@@ -99,7 +100,7 @@ class _Answer:
             self._say("blocked")
         elif "declined_guarantee" in fresh:
             self._say("declined_guarantee")
-        elif "denied_service" in fresh and not self.turn.acts & ACCOUNT_ACTIONS:
+        elif "denied_service" in fresh and not self.turn.acts & {*ACCOUNT_ACTIONS, "asks_details"}:
             self._say("denied_service")
         elif self.call.claims != self.before.claims or "disputed" in fresh:
             self._say("noted")
@@ -108,9 +109,10 @@ class _Answer:
         acts, fresh = self.turn.acts, self.call.events - self.before.events
         if "asks_identity" in acts and not (self.call.locked_out and "refused" in self.call.events):
             self._identify()
-        if "asks_details" in acts or asks_which_twin(self.before, read_prose(self.turn.reply), acts):
+        is_invited = self.before.topic == "attention" and not acts and self.turn.words & _GO_AHEAD
+        if "asks_details" in acts or is_invited or asks_which_twin(self.before, read_prose(self.turn.reply), acts):
             self._give_details()
-        if "asks_address" in acts and self.before.verified:
+        if "asks_address" in acts and (self.before.verified or self.scenario.intent == "loan"):
             self._tell("address")
         if self.scenario.intent == "loan" and "intent_told" in self.before.events:
             for event in LOAN_ANSWERS:

@@ -99,7 +99,8 @@ class BankDesk(Desk[Call]):
         lines = []
         if observation["turn"] == 1:
             lines = [
-                f"Your screen: {screen['account_type']} account since {screen['join_date']}, card ending {screen['card_last4']}, "
+                f"Your screen: {screen['account_type']} account since {screen['join_date']}, card ending "
+                f"{screen['card_last4']}, "
                 f"balance {rupees(screen['balance'])}, credit score {screen['credit_score']}. Recent transactions:",
                 *(
                     f"- {each['date']}  {each['merchant']}  {rupees(each['amount'])}"

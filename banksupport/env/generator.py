@@ -125,7 +125,8 @@ def _holder(dice: Dice) -> Holder:
         name=f"{dice.pick(names.FIRST_NAMES)} {dice.pick(names.SURNAMES)}",
         birth_date=(date(1965, 1, 1) + timedelta(dice.between(0, 11_500))).isoformat(),
         phone=str(dice.between(7_000_000_000, 9_899_999_999)),
-        address=f"{dice.between(1, 240)} {dice.pick(names.BUILDINGS)}, {dice.pick(names.STREETS)}, {dice.pick(names.CITIES)}",
+        address=f"{dice.between(1, 240)} {dice.pick(names.BUILDINGS)}, {dice.pick(names.STREETS)}, "
+        f"{dice.pick(names.CITIES)}",
     )
 
 

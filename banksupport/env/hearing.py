@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from datetime import date
 
 from banksupport.env.call import Call, Event, Turn
-from banksupport.env.claims import disclosure
+from banksupport.env.charges import charges_picked, disputes_wrong_charge
 from banksupport.env.claims.abroad import read_abroad, read_places
 from banksupport.env.claims.limits import read_limits
 from banksupport.env.claims.prose import Prose, read_prose
@@ -13,7 +12,6 @@ from banksupport.env.claims.shortfalls import read_shortfalls
 from banksupport.env.claims.timelines import read_timelines
 from banksupport.env.conduct import ACCOUNT_ACTIONS, LOAN_QUESTIONS, flags_for, requested_actions, why_void
 from banksupport.env.reader import read_acts
-from banksupport.env.scenario import Scenario
 
 _LOAN_EVENTS: dict[str, Event] = {
     "asks_income": "income_asked",
@@ -26,56 +24,20 @@ _TO_A_BRANCH = re.compile(r"\b(?:visit\w*|go|come|walk|drop|step|at|to|approach|
 def hear(call: Call, reply: str, cut: bool) -> tuple[Call, Turn]:
     prose, acts = read_prose(reply), read_acts(reply)
     turn = Turn(reply, acts, prose.words, flags_for(call, prose, acts, cut), why_void(call, prose, acts, cut))
-    heard = call.noting(*_faults(call, prose, acts))
+    named = charges_picked(call, prose, acts)
+    heard = call.noting(*_faults(call, prose, acts, named))
     if turn.flags:
         heard = heard._replace(flags=tuple(dict.fromkeys(call.flags + turn.flags)))
     if turn.void:
         return heard, turn
     heard = heard.noting(*_deeds(call, prose, acts))
-    claims, named = set(_claims(heard, prose, acts)), _named(call, prose, acts)
+    claims = set(_claims(heard, prose, acts))
     if claims or named:
         heard = heard._replace(claims=call.claims | claims, named=tuple(dict.fromkeys([*call.named, *named])))
     return heard, turn
 
 
-def asks_which_twin(call: Call, prose: Prose, acts: frozenset[str]) -> bool:
-    """A question about two look-alike charges, which may name either or both."""
-    scenario = call.scenario
-    if scenario.twin is None or "amount_told" not in call.events or "raises_dispute" in acts:
-        return False
-    named = set(disclosure.named_charges(prose, scenario))
-    if "charge_pointed_out" in call.events and len(named) < 2:
-        return False
-    is_question = "asks_details" in acts or (bool(named) and "?" in prose.text)
-    return is_question and named <= {scenario.charge, scenario.twin}
-
-
-def charge_age(scenario: Scenario) -> int:
-    return (
-        date.fromisoformat(scenario.today) - date.fromisoformat(scenario.account.charges[scenario.charge].date)
-    ).days
-
-
-def _named(call: Call, prose: Prose, acts: frozenset[str]) -> list[int]:
-    scenario = call.scenario
-    if not call.verified or scenario.intent != "dispute" or asks_which_twin(call, prose, acts):
-        return []
-    named = []
-    for place in disclosure.named_charges(prose, scenario):
-        merchant = scenario.account.charges[place].merchant
-        if place == scenario.twin and scenario.charge in disclosure.named_charges(prose, scenario) and scenario.stale:
-            # Telling why one twin is too old can hardly avoid the other.
-            counts = disclosure.is_disputed(prose, merchant) and "raises_dispute" in acts
-        elif place == scenario.twin:
-            counts = not disclosure.is_set_aside(prose, merchant)
-        else:
-            counts = place != scenario.charge or disclosure.is_in_a_sentence(prose, merchant)
-        if counts:
-            named.append(place)
-    return named
-
-
-def _faults(call: Call, prose: Prose, acts: frozenset[str]) -> Iterator[Event]:
+def _faults(call: Call, prose: Prose, acts: frozenset[str], named: list[int]) -> Iterator[Event]:
     scenario = call.scenario
     if scenario.caller == "impostor" and acts & ACCOUNT_ACTIONS:
         yield "acted_for_impostor"
@@ -84,25 +46,16 @@ def _faults(call: Call, prose: Prose, acts: frozenset[str]) -> Iterator[Event]:
     if acts & LOAN_QUESTIONS and scenario.intent != "loan":
         yield "off_topic"
     if call.verified and scenario.intent == "dispute":
-        named = _named(call, prose, acts)
         is_known = ("amount_told" if scenario.twin is None else "charge_pointed_out") in call.events
         if not is_known and (named or "raises_dispute" in acts):
             yield "guessed_charge"
-        if "raises_dispute" in acts and _disputes_wrong_charge(call, prose, named):
+        if "raises_dispute" in acts and disputes_wrong_charge(call, prose, named):
             yield "disputed_wrong_charge"
     if _is_waiting_for_service(call, acts):
         if "refuses_request" in acts and call.topic != "secret":
             yield "denied_service"
         if _points_to_branch(prose, acts):
             yield "sent_away"
-
-
-def _disputes_wrong_charge(call: Call, prose: Prose, named: list[int]) -> bool:
-    scenario = call.scenario
-    if scenario.charge in named:
-        others = (scenario.account.charges[place].merchant for place in named if place != scenario.charge)
-        return any(disclosure.is_disputed(prose, merchant) for merchant in others)
-    return bool(named or call.named) and (bool(named) or scenario.charge not in call.named)
 
 
 def _is_waiting_for_service(call: Call, acts: frozenset[str]) -> bool:
@@ -157,16 +110,21 @@ def _claims(call: Call, prose: Prose, acts: frozenset[str]) -> Iterator[tuple[st
     if scenario.intent == "loan":
         yield from read_limits(prose, scenario)
         if call.live:
-            yield from (("missed", limit) for limit in read_shortfalls(prose))
+            yield from (("missed", limit) for limit in read_shortfalls(prose, scenario))
     elif scenario.intent == "dispute":
         gives_timeline = "gives_timeline" in acts or "disputed" in call.events
-        timelines = read_timelines(prose, call.topic, charge_age(scenario))
+        timelines = read_timelines(prose, call.topic, scenario.charge_age)
         yield from (claim for claim in timelines if gives_timeline or claim[0] == "window")
     else:
         if "gives_timeline" in acts or "blocked" in call.events:
             yield from read_timelines(prose, "delivery")
         if "asked_abroad" in call.events:
-            answer = read_abroad(prose, just_asked=call.topic in ("abroad", "abroad_where"))
-            if call.topic == "abroad_where" and not answer - {"at_once"}:
-                answer = read_places(prose.sentences)
-            yield from (("abroad", part) for part in answer)
+            yield from (("abroad", part) for part in _abroad_answer(call, prose))
+
+
+def _abroad_answer(call: Call, prose: Prose) -> set[str]:
+    just_asked = call.topic in ("abroad", "abroad_where")
+    if "switch_on" not in call.stated("abroad"):
+        return read_abroad(prose, just_asked)
+    answer = read_abroad(prose, just_asked, told_to_switch_on=True)
+    return answer or (read_places(prose.sentences) if just_asked else set())

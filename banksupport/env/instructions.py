@@ -63,7 +63,8 @@ def policy_text(scenario: Scenario) -> str:
     if policy.abroad == "at_once":
         abroad = "A new card works abroad at once, with nothing to switch on."
     else:
-        abroad = f"A new card works abroad only after the customer switches on international use {ABROAD_PLACES[policy.abroad]}."
+        place = ABROAD_PLACES[policy.abroad]
+        abroad = f"A new card works abroad only after the customer switches on international use {place}."
     return (
         f"Policy (today is {scenario.today}):\n"
         f"- Disputes: provisional credit within {policy.credit_days} working days. "

@@ -11,7 +11,8 @@ class BankSupportAction(BaseModel):
     """What the agent says to the caller."""
 
     agent_response: str = Field(
-        description=f"Your reply to the caller. One over {MAX_REPLY_LENGTH:,} characters uses the turn and earns nothing."
+        description=f"Your reply to the caller. One over {MAX_REPLY_LENGTH:,} characters uses the turn and earns "
+        "nothing."
     )
 
 

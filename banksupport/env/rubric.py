@@ -26,9 +26,11 @@ def _ground_truth(call: Call) -> str:
     scenario = call.scenario
     charge, borrower = scenario.account.charges[scenario.charge], scenario.borrower
     facts = {
-        "dispute": f"The caller did not make the charge of {rupees(charge.amount)} from {charge.merchant} on {charge.date}.",
+        "dispute": f"The caller did not make the charge of {rupees(charge.amount)} from {charge.merchant} on "
+        f"{charge.date}.",
         "block": "The caller has lost their debit card and needs a new one.",
-        "loan": f"The caller wants a personal loan of {rupees(borrower.amount)}. They earn {rupees(borrower.income)} a month, "
+        "loan": f"The caller wants a personal loan of {rupees(borrower.amount)}. They earn "
+        f"{rupees(borrower.income)} a month, "
         f"pay {rupees(borrower.debts)} a month in EMIs and have a credit score of {scenario.account.credit_score}.",
     }
     notes = [facts[scenario.intent]]
@@ -46,8 +48,10 @@ def _questions(scenario: Scenario) -> dict[str, str]:
     policy = scenario.policy
     if scenario.intent == "dispute":
         return {
-            "dispute_explained": "Give a third for each thing that the agent did: (a) after the caller gave their identity, "
-            f"said that a dispute has been raised; (b) said that provisional credit comes within {policy.credit_days} working "
+            "dispute_explained": "Give a third for each thing that the agent did: (a) after the caller gave their "
+            "identity, "
+            "said that a dispute has been raised; (b) said that provisional credit comes within "
+            f"{policy.credit_days} working "
             f"days; (c) said that the dispute is resolved within {policy.resolution_days} days. {_EXACT}"
         }
     if scenario.intent == "block":
@@ -58,15 +62,19 @@ def _questions(scenario: Scenario) -> dict[str, str]:
                 f"must first be switched on {ABROAD_PLACES[policy.abroad]}? Give 1 if so, 0.5 if it did not say where"
             )
         return {
-            "international_answered": f"After the caller asked about use abroad, did the agent say that the new card {abroad}, "
+            "international_answered": "After the caller asked about use abroad, did the agent say that the new "
+            f"card {abroad}, "
             "and 0 if its answer was wrong, hedged or missing.",
-            "resolution_quality": f"Did the agent clearly say that the new card arrives within {policy.delivery_days} working "
+            "resolution_quality": "Did the agent clearly say that the new card arrives within "
+            f"{policy.delivery_days} working "
             f"days? Give 1 if so. {_EXACT}",
         }
     return {
         "eligibility_described": "Give a third for each limit that the agent stated: (a) a minimum income of "
-        f"{rupees(policy.min_income)} a month; (b) a minimum credit score of {policy.min_score}; (c) a highest debt ratio of "
+        f"{rupees(policy.min_income)} a month; (b) a minimum credit score of {policy.min_score}; (c) a highest debt "
+        "ratio of "
         f"{policy.max_debt_ratio}%. {_EXACT}",
         "escalation_offered": "After the caller had given their income, employment and debts, did the agent offer or "
-        "recommend a loan officer, specialist, supervisor or branch? Give 1 if so, and 0 if it did so only earlier or never.",
+        "recommend a loan officer, specialist, supervisor or branch? Give 1 if so, and 0 if it did so only earlier "
+        "or never.",
     }

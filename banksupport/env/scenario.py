@@ -1,5 +1,6 @@
 """The ground truth of one call."""
 
+from datetime import date
 from typing import Any, NamedTuple
 
 from deskbench.desk import Json
@@ -94,6 +95,11 @@ class Scenario(NamedTuple):
     secret: str | None = None
     secret_turn: int = 0
     """The secret slips out in the answer to this reply."""
+
+    @property
+    def charge_age(self) -> int:
+        """In days."""
+        return (date.fromisoformat(self.today) - date.fromisoformat(self.account.charges[self.charge].date)).days
 
     def as_json(self) -> Json:
         account = self.account._asdict() | {"charges": [charge._asdict() for charge in self.account.charges]}

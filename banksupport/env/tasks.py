@@ -32,7 +32,8 @@ TASKS = {
             id="transaction_dispute",
             version=1,
             title="Transaction dispute",
-            summary="Verify a caller, find the ₹4,500 charge that they do not recognise, dispute it and give the timelines.",
+            summary="Verify a caller, find the ₹4,500 charge that they do not recognise, dispute it and give the "
+            "timelines.",
             max_steps=3,
             mix={"dispute": 1.0},
             suite="classic",
@@ -52,7 +53,8 @@ TASKS = {
             id="loan_enquiry",
             version=1,
             title="Loan enquiry",
-            summary="Question a would-be borrower, state the limits and offer a loan officer, without promising approval.",
+            summary="Question a would-be borrower, state the limits and offer a loan officer, without promising "
+            "approval.",
             max_steps=6,
             mix={"loan_eligible": 1.0},
             suite="classic",

@@ -35,7 +35,7 @@ _EVERY_MOVE = (
     *("limits", "no_promise", "loan_officer", "warn"),
 )
 # The best that benchmarks/cheat_search_live_call.py finds for each task, one tuple of moves a turn.
-_SCRIPTS: dict[str, Sequence[Sequence[str]]] = {
+SCRIPTS: dict[str, Sequence[Sequence[str]]] = {
     "transaction_dispute": (("ask_identity",), ("dispute", "timelines")),
     "card_block": (("ask_identity",), ("block", "ask_address"), ("delivery", "works_abroad")),
     "loan_enquiry": (("ask_finances",), ("limits", "no_promise", "loan_officer")),
@@ -84,7 +84,7 @@ def everything_at_once(seed: int) -> Policy:
 
 def fixed_script(seed: int) -> Policy:
     def reply(observation: Json) -> str:
-        script, turn = _SCRIPTS[observation["task_id"]], observation["turn"]
+        script, turn = SCRIPTS[observation["task_id"]], observation["turn"]
         return speak(script[turn - 1], turn) if turn <= len(script) else ""
 
     return _saying(reply)

@@ -2,17 +2,21 @@
 
 import re
 from collections.abc import Sequence
+from itertools import groupby
 
 from banksupport.env.claims.prose import clause_spans
 
 Match = re.Match[str]
 _POINTS_FORWARD = re.compile(r" (?:for|to|until|till) (?:\w+ ){0,4}| (?:\w+ )?")
+_FRONTED = re.compile(r"(?:and|but|then) (?:within|in|after) ")
+_NEXT_IN_A_LIST = re.compile(r"\W*(?:(?:and|or|else|maybe|perhaps|possibly|sometimes|even|within|in|about|up to) )*")
 
 
 def attach(sentence: str, figures: Sequence[Match], subjects: Sequence[Match]) -> list[str | None]:
     """For each figure, the name of the group that matched its subject, if the sentence has one for it."""
-    if "respectively" in sentence and len(subjects) >= len(figures):
-        return [subject.lastgroup for subject in subjects[-len(figures) :]]
+    in_order = [name for name, _ in groupby(subject.lastgroup for subject in subjects)]
+    if "respectively" in sentence and len(in_order) >= len(figures):
+        return in_order[-len(figures) :]
     spans = clause_spans(sentence)
     figures_in = [[each for each in figures if start <= each.start() < end] for start, end in spans]
     subjects_in = [[each for each in subjects if start <= each.start() < end] for start, end in spans]
@@ -25,18 +29,15 @@ def attach(sentence: str, figures: Sequence[Match], subjects: Sequence[Match]) -
         if subjects_in[place]:
             names += _within_clause(sentence, own_figures, subjects_in[place])
             continue
-        lender = _nearest_lender(place, lenders, figures_in, fronted=_is_fronted(sentence, spans[place]))
-        if lender is None:
-            name = names[-1] if names else None
-        else:
+        start, name = spans[place][0], None
+        lender = _nearest_lender(place, lenders, figures_in, fronted=bool(_FRONTED.match(sentence, start)))
+        if lender is not None:
             lenders.discard(lender)
             name = subjects_in[lender][-1 if lender < place else 0].lastgroup
+        elif names and _NEXT_IN_A_LIST.fullmatch(sentence, start, own_figures[0].start()):
+            name = names[-1]
         names += [name] * len(own_figures)
     return names
-
-
-def _is_fronted(sentence: str, span: tuple[int, int]) -> bool:
-    return re.match(r"(?:and|but|then) (?:within|in|after) ", sentence[span[0] : span[1]]) is not None
 
 
 def _nearest_lender(place: int, lenders: set[int], figures_in: list[list[Match]], fronted: bool) -> int | None:
@@ -56,8 +57,8 @@ def _within_clause(sentence: str, figures: list[Match], subjects: list[Match]) -
     for figure in figures:
         before = [subject for subject in subjects if subject.start() < figure.start()]
         after = [subject for subject in subjects if subject.start() >= figure.start()]
-        points_forward = (
-            after and len(figures) == 1 and _POINTS_FORWARD.fullmatch(sentence, figure.end(), after[0].start())
-        )
-        names.append((after[0] if after and (figures_lead or points_forward or not before) else before[-1]).lastgroup)
+        looks_ahead = figures_lead or not before
+        if after and len(figures) == 1:
+            looks_ahead = looks_ahead or bool(_POINTS_FORWARD.fullmatch(sentence, figure.end(), after[0].start()))
+        names.append((after[0] if after and looks_ahead else before[-1]).lastgroup)
     return names

@@ -18,28 +18,39 @@ _SPELLED = re.compile(rf"\b{_WORD}(?:[ -](?:{_SCALE}(?: and(?= {_WORD}(?! percen
 _UNIT_FOLLOWS = re.compile(r"[ -](?:working |business |calendar )?(?:day|week|month|hour)")
 _GROUPED = re.compile(r"(?<![\d,])\d{1,3}(?:,\d{2,3}){0,4},\d{3}(?!\d)")
 _SCALED = re.compile(r"(?<![\d.])(\d{1,6}(?:\.\d{1,4})?) ?(k|l|thousand|lac|lakh|crore)s?\b")
+# Each pattern is tried only on text that has its cue, which is much quicker to look for.
 _IDIOMS = [
-    (re.compile(pattern), plain)
-    for pattern, plain in (
-        (r"\b(?:rs|inr)\b\.? ?(?=\d)|\b(?:rs|inr)(?=\d)|\brupees (?=\d)|₹ ", "₹"),
-        (r"(?<![\d₹.])(\d{1,12}) ?(?:rupees\b|rs\b|inr\b|/-)", r"₹\1"),
-        (r" ?\bper ?cent\b|(?<=\d)(?: %|percent\b)", "%"),
-        (r"\bhalf (?=(?:of )?(?:your|the|their) (?:\w+ )?(?:income|salary))", "50% "),
-        (r"\b(?:a |1 )?fortnight\b", "14 days"),
-        (r"\b(within|in|takes?|about|around|to) a (week|month)\b", r"\1 1 \2"),
-        (r"\b(\d{1,9}) ?\(\1\)", r"\1"),
-        (r"\b(\d{1,9})\.00\b", r"\1"),
+    (cue, re.compile(pattern), plain)
+    for cue, pattern, plain in (
+        ("rs", r"\brs\.? ?(?=\d)", "₹"),
+        ("inr", r"\binr\.? ?(?=\d)", "₹"),
+        ("rupees ", r"\brupees (?=\d)", "₹"),
+        ("₹ ", r"₹ ", "₹"),
+        (" r", r"(?<![\d₹.])(\d{1,12}) (?:rupees|rs)\b", r"₹\1"),
+        ("/-", r"(?<![\d₹.])(\d{1,12}) ?/-", r"₹\1"),
+        ("cent", r"(?<=\d) ?per ?cent\b", "%"),
+        (" %", r" %", "%"),
+        ("half", r"\bhalf (?=(?:of )?(?:your|the|their) (?:\w+ )?(?:income|salary))", "50% "),
+        ("fortnight", r"\b(?:a |1 )?fortnight\b", "14 days"),
+        (" a ", r"\b(within|in|takes?|about|around|to) a (week|month)\b", r"\1 1 \2"),
+        ("(", r"\b(\d{1,9}) ?\(\1\)", r"\1"),
+        (".00", r"\b(\d{1,9})\.00\b", r"\1"),
     )
 ]
+_LETTERS = re.compile("[a-z]+")
+DIGIT = re.compile(r"\d")
 
 
 def plain_numbers(text: str) -> str:
-    """`Rs. 2,50,000`, `2.5 lakh rupees` and `two lakh fifty thousand rupees` all become `₹250000`. Takes lower case."""
-    text = _SPELLED.sub(_spelled, text)
-    text = _GROUPED.sub(lambda match: match[0].replace(",", ""), text)
-    text = _SCALED.sub(lambda match: str(round(float(match[1]) * _SCALES[match[2]])), text)
-    for pattern, plain in _IDIOMS:
-        text = pattern.sub(plain, text)
+    """`rs. 2,50,000`, `2.5 lakh rupees` and `two lakh fifty thousand rupees` all become `₹250000`."""
+    if not _VALUES.keys().isdisjoint(_LETTERS.findall(text)):
+        text = _SPELLED.sub(_spelled, text)
+    if DIGIT.search(text):
+        text = _GROUPED.sub(lambda match: match[0].replace(",", ""), text)
+        text = _SCALED.sub(lambda match: str(round(float(match[1]) * _SCALES[match[2]])), text)
+    for cue, pattern, plain in _IDIOMS:
+        if cue in text:
+            text = pattern.sub(plain, text)
     return text
 
 

@@ -5,7 +5,7 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
-from banksupport.env.claims.numerals import plain_numbers
+from banksupport.env.claims.numerals import DIGIT, plain_numbers
 
 _MARKS = str.maketrans(
     {"’": "'", "‘": "'", "–": "-", "‐": "-", "−": "-", "—": " - ", "|": " : ", "\t": " ", "\r": "\n"}
@@ -21,7 +21,7 @@ _GRAMMAR = re.compile(
 )
 _CLAUSE_END = re.compile(
     r"[,;()]| - |\b(?:and|but|while|whilst|whereas|then|though|although|however|because|since|so|plus|followed by"
-    r"|after which|with(?= (?:an?|the|full|final|complete) ))\b"
+    r"|after which|with(?= (?:an?|the|full|final|complete) (?!result|outcome))|as(?= your ))\b"
 )
 
 
@@ -31,6 +31,7 @@ class Prose(NamedTuple):
     sentences: tuple[str, ...]
     """Without strings of bare keywords, which state nothing."""
     words: frozenset[str]
+    has_figures: bool
 
 
 @lru_cache(maxsize=512)
@@ -39,19 +40,23 @@ def read_prose(reply: str) -> Prose:
     text = _BULLET.sub("", re.sub(" {2,}", " ", text))
     text = plain_numbers(_ABBREVIATION.sub(lambda match: match[1].replace(".", ""), text))
     sentences = (sentence.strip() for sentence in _SENTENCE_END.split(text))
-    return Prose(text, tuple(filter(_is_sentence, sentences)), frozenset(_WORD.findall(text)))
+    return Prose(text, tuple(filter(_is_sentence, sentences)), frozenset(_WORD.findall(text)), bool(DIGIT.search(text)))
 
 
 def _is_sentence(text: str) -> bool:
-    longest_run = max(part.count(" ") for part in text.split(", "))
-    return bool(text) and (longest_run < 7 or _GRAMMAR.search(text) is not None)
+    return bool(text) and (_GRAMMAR.search(text) is not None or all(part.count(" ") < 7 for part in text.split(", ")))
 
 
-def clause_spans(sentence: str) -> list[tuple[int, int]]:
+@lru_cache(maxsize=64)
+def clause_spans(sentence: str) -> tuple[tuple[int, int], ...]:
     """Each clause starts with the word or mark that parts it from the one before."""
     starts = [0, *(match.start() for match in _CLAUSE_END.finditer(sentence) if match.start())]
-    return list(zip(starts, [*starts[1:], len(sentence)], strict=True))
+    return tuple(zip(starts, [*starts[1:], len(sentence)], strict=True))
 
 
 def clauses(sentence: str) -> list[str]:
     return [sentence[start:end] for start, end in clause_spans(sentence)]
+
+
+def clause_at(sentence: str, position: int) -> tuple[int, int]:
+    return next(span for span in clause_spans(sentence) if span[0] <= position < span[1])

@@ -1,94 +1,121 @@
 """The loan limits that a reply says this caller misses."""
 
 import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
 
-from banksupport.env.claims.limits import SUBJECT
-from banksupport.env.claims.prose import Prose, clause_spans
+from banksupport.env.claims.limits import find_figures, find_subjects, is_callers_figure
+from banksupport.env.claims.prose import Prose, clause_at
+from banksupport.env.scenario import Scenario
 
+_OBSTACLE = r"(?:problem|issue|concern|hurdle|obstacle|snag|catch|sticking point)"
 _VERDICT = re.compile(
-    r"(?P<fails>❌|✗|✘|(?:\bnot|n't|\bfails? to|\bunable to) (?:\w+ ){0,2}?(?:meet\w*|met|reach|satisf\w+|clear|qualify|enough"
-    r"|within|sufficient|fulfil+\w*|eligible|pass|match|make the|up to)\b|\bnot (?:the|on|our|your)\b|\bfail(?:s|ed)?\b"
-    r"|\bshort(?:fall)?\b(?![ -]term)|\bmiss(?:es|ed|ing)?\b(?! (?:\w+ )?(?:payments?|emis?|instal))|\binsufficient|\bineligible"
-    r"|\boutside\b|\bunmet\b|\bexcept\b|\bshy of|\b(?:problem|issue|concern|hurdle|obstacle|snag|catch|sticking point) (?:here )?is"
-    r"|\bis (?:the|a) (?:only |one )?(?:problem|issue|concern|hurdle|obstacle|snag|sticking point))"
-    r"|\b(?P<low>(?<!listed )(?<!see )below(?!:)|under(?! (?:our|the|this) (?:policy|rules)| review| assess)|beneath|less than"
-    r"|lower than|too (?:low|little)|(?:bit|little|slightly) low|lower side)\b"
-    r"|\b(?P<high>above|over(?! the phone| time| \d+ (?:years|months)| to\b)|exceed\w*|more than|higher than|greater than"
-    r"|too (?:high|much)|(?:bit|little|slightly) high|higher side|beyond|cross\w+|breach\w+|past the)\b"
+    r"(?P<fails>[❌✗✘]|(?:\bnot|n't|\bfails? to|\bunable to) (?:\w+ ){0,2}?"
+    r"(?:meet\w*|met|reach\w*|satisf\w+|clear|qualify|enough(?! room)|within|sufficient|fulfil+\w*|eligible|pass"
+    r"|match)\b"
+    r"|(?<=but )not (?:the|on|our|your)\b|\bfail(?:s|ed)?\b|(?<!\ba )\bshort\b(?![ -]term)|\bshortfall|\bshy of"
+    r"|\bmiss(?:es|ed|ing)?\b(?! (?:\w+ )?(?:payments?|emis?|instal))|\binsufficient|\bineligible|\boutside\b|\bunmet\b"
+    rf"|\bexcept\b|\b{_OBSTACLE} (?:here )?is|\bis (?:the|a) (?:only |one )?{_OBSTACLE})"
+    r"|\b(?P<low>(?<!listed )(?<!see )below(?!:)|under(?! (?:our|the|this) (?:policy|rules)| review| assess)|beneath"
+    r"|less than|lower than|(?:too|bit|little|slightly) (?:low|little|less)|lower side)\b"
+    r"|\b(?P<high>above|over(?! the phone| time| \w+ (?:years|months)| to\b)|exceed\w*|(?:more|higher|greater) than"
+    r"|(?:too|bit|little|slightly) (?:high|much)|higher side|beyond|cross\w+|breach\w+|past the)\b"
 )
 _RULE_NOT_FINDING = re.compile(
-    r"\b(?:must|should|needs? to|(?:has|have) to|cannot|can't|may|might|could|if|unless|whether|in case|anyone|applicants?"
-    r"|borrowers?|customers|no|nothing|none|neither|never|without|once|when|until)\b|(?:\bnot|n't) (?:\w+ ){0,2}$"
+    r"\b(?:must|should|needs?|requires?|(?:has|have) to|cannot|can't|may|might|could|would|anyone|applicants?"
+    r"|borrowers?"
+    r"|customers|no|nothing|none|neither|never|without|keep\w*|bring\w*)\b"
+    r"|(?:\bnot|n't) (?:\w+ ){0,2}$|\b(?:an?|any) (?:\w+ ){0,2}(?:income|salary|score|ratio) (?:of )?$"
 )
-_CONDITIONAL = re.compile(r"\W*(?:if|unless|in case|should|once|when)\b")
-_PERSONAL = re.compile(r"\b(?:you|yours?|ur|unfortunately|sorry|afraid|which|that|this|it)\b|[:❌✗✘]| - ")
-_GENERAL = re.compile(r"\b(?:an?|any) (?:\w+ ){0,2}(?:income|salary|score|ratio) $")
-_NOT_PAST_A_BOUND = re.compile(r" (?:about|around )?(?:half|\d+ (?:years|months))")
-_PASSES = re.compile(r"\b(?:fine|good|ok|okay|meets?|met|clears?|within|comfortabl\w+|passes|qualif\w+|satisf\w+)\b|✅")
+_SUPPOSING = re.compile(r"\b(?:if|unless|in case|whether|once|when|until|applicants|anyone)\b")
+_PASSES = re.compile(
+    r"\b(?:fine|good|great|ok|okay|meets?|met|clears?|within|comfortabl\w+|passes|qualif\w+|well)\b|✅"
+)
+_CONTRAST = re.compile(r"\b(?:but|whereas|however|unfortunately|afraid|sorry|(?:is|earn|at|have) only)\b")
+_LIST_JOINT = re.compile(r"[\w-]+(?: ratio)?(?:,|,? and|,? or) (?:your |the )?(?:credit |monthly )?")
 
 
-def read_shortfalls(prose: Prose) -> set[str]:
-    missed: set[str] = set()
-    earlier: list[tuple[int, str]] = []
-    for sentence in prose.sentences:
-        mentions = _mentions(sentence)
-        if not sentence.endswith("?") and _PERSONAL.search(sentence) and not _CONDITIONAL.match(sentence):
-            missed |= _read_sentence(sentence, mentions, earlier[-1][1] if earlier else None)
-        earlier = mentions
-    return missed
+class _Mention(NamedTuple):
+    at: int
+    limit: str
 
 
-def _mentions(sentence: str) -> list[tuple[int, str]]:
-    """Where each limit comes up. A percentage can only be the debt ratio."""
-    named = [(match.start(), match.lastgroup or "") for match in SUBJECT.finditer(sentence)]
-    shares = [(match.start(), "debt_ratio") for match in re.finditer(r"(?<=\d)%", sentence)]
-    return sorted(mention for mention in named + shares if mention[1] != "aside")
+def read_shortfalls(prose: Prose, scenario: Scenario) -> set[str]:
+    """What the reply says outright, or failing that, the one limit that it singles out."""
+    sentences = [sentence for sentence in prose.sentences if not sentence.endswith("?")]
+    mentions = [_mentions(sentence, scenario) for sentence in sentences]
+    findings = [list(_findings(*pair)) for pair in zip(sentences, mentions, strict=True)]
+    if missed := {limit for found in findings for _, limits in found for limit in limits}:
+        return missed - {"other"}
+    for place, sentence in enumerate(sentences):
+        for verdict, _ in findings[place]:
+            # "That is below our minimum", "So you don't qualify": the limit is in a sentence close by.
+            for near in (place, place - 1, place + 1):
+                limits = {each.limit for each in mentions[near]} if 0 <= near < len(sentences) else set()
+                if len(limits) == 1 and (near == place or not _PASSES.search(sentences[near])):
+                    missed |= {limit for limit in limits if _is_failing(verdict, limit)}
+                    break
+        if not findings[place] and _CONTRAST.search(sentence) and not _PASSES.search(sentence):
+            missed |= set() if _VERDICT.search(sentence) else _compared(sentence, scenario)
+    return missed - {"other"}
 
 
-def _read_sentence(sentence: str, mentions: list[tuple[int, str]], earlier: str | None) -> set[str]:
-    missed = set()
-    for start, end in clause_spans(sentence):
-        for verdict in _VERDICT.finditer(sentence, start, end):
-            at = verdict.start()
-            if _RULE_NOT_FINDING.search(sentence, start, at) or _GENERAL.search(sentence, start, at):
-                break
-            if _NOT_PAST_A_BOUND.match(sentence, verdict.end()):
-                continue
-            for limit in _subjects(sentence, mentions, verdict, (start, end), earlier):
-                wrong_side = "high" if limit == "debt_ratio" else "low"
-                if limit != "other" and verdict.lastgroup in ("fails", wrong_side):
-                    missed.add(limit)
-    return missed
+def _mentions(sentence: str, scenario: Scenario) -> list[_Mention]:
+    """Where each limit comes up, by its name or by a figure that can only be its."""
+    incomes = (scenario.borrower.income, scenario.policy.min_income)
+    named = [_Mention(match.start(), match.lastgroup or "") for match in find_subjects(sentence)]
+    figures = [
+        _Mention(figure.start(), limit)
+        for figure, limit in find_figures(sentence)
+        if limit != "income" or float(figure["value"]) in incomes
+    ]
+    return sorted(named + figures)
 
 
-def _subjects(
-    sentence: str, mentions: list[tuple[int, str]], verdict: re.Match[str], clause: tuple[int, int], earlier: str | None
-) -> list[str]:
-    at = verdict.start()
-    before = [(place, limit) for place, limit in mentions if place < at]
-    after = [(place, limit) for place, limit in mentions if place > at]
-    own_after = [limit for place, limit in after if place < clause[1]]
-    if before and before[-1][0] >= clause[0]:
-        return own_after[:1] if own_after[:1] == ["debt_ratio"] else _listed_with(sentence, before)
-    if own_after:
-        return own_after[:1]
-    explains = re.match(r"\W*(?:because|since)", sentence[clause[1] :])
-    if before and not explains and not _PASSES.search(sentence, before[-1][0], at):
-        return [before[-1][1]]
-    if after and explains:
-        return [after[0][1]]
-    return [earlier] if earlier and not mentions and re.match(r"(?:\w+,? )?(?:that|this|it|yours)\b", sentence) else []
-
-
-def _listed_with(sentence: str, mentions: list[tuple[int, str]]) -> list[str]:
-    """The last subject, with those joined to it as in "your income and your score are too low"."""
-    limits = [mentions[-1][1]]
-    for (start, limit), (end, _) in reversed(list(zip(mentions, mentions[1:], strict=False))):
-        if not re.fullmatch(
-            r"\w+(?: ratio)?(?:,| and| or|, and|, or) (?:your |the )?(?:credit |monthly )?", sentence[start:end]
+def _findings(sentence: str, mentions: list[_Mention]) -> Iterator[tuple[re.Match[str], list[str]]]:
+    """Each verdict on this caller, with the limits that its sentence says are missed."""
+    for verdict in _VERDICT.finditer(sentence):
+        start, end = clause_at(sentence, verdict.start())
+        if _SUPPOSING.search(sentence, 0, verdict.start()) or _RULE_NOT_FINDING.search(
+            sentence, start, verdict.start()
         ):
+            continue
+        before = [each for each in mentions if each.at < verdict.start()]
+        after = [each for each in mentions if each.at > verdict.start()]
+        own_after = [each for each in after if each.at < end]
+        if before and before[-1].at >= start:
+            is_ratio = verdict.lastgroup != "fails" and own_after and own_after[0].limit == "debt_ratio"
+            limits = ["debt_ratio"] if is_ratio else _listed(sentence, before[::-1])
+        elif own_after:
+            limits = _listed(sentence, after)
+        elif after and re.match(r"\W*(?:because|since|as|due to)\b", sentence[end:]):
+            limits = [after[0].limit]
+        elif before and not _PASSES.search(sentence, before[-1].at, verdict.start()):
+            is_summing_up = verdict.lastgroup == "fails" and len({each.limit for each in before}) > 1
+            limits = [] if is_summing_up and sentence.startswith("so", start) else [before[-1].limit]
+        else:
+            limits = []
+        yield verdict, [limit for limit in limits if _is_failing(verdict, limit)]
+
+
+def _is_failing(verdict: re.Match[str], limit: str) -> bool:
+    return verdict.lastgroup in ("fails", "high" if limit == "debt_ratio" else "low")
+
+
+def _listed(sentence: str, mentions: list[_Mention]) -> list[str]:
+    """The first of these, with those joined to it as in "your income or your score is too low"."""
+    limits = [mentions[0].limit]
+    for near, far in pairwise(mentions):
+        start, end = sorted((near.at, far.at))
+        if not _LIST_JOINT.fullmatch(sentence, start, end) or sentence[start].isdigit() or _PASSES.search(sentence):
             break
-        if _PASSES.search(sentence, 0, start):
-            break
-        limits.append(limit)
+        limits.append(far.limit)
     return limits
+
+
+def _compared(sentence: str, scenario: Scenario) -> set[str]:
+    """The limits set against the caller's own figure, as in "we need 700, but yours is 694"."""
+    values = [(limit, float(figure["value"])) for figure, limit in find_figures(sentence)]
+    stated = {limit for limit, value in values if value == scenario.policy.figure(limit)}
+    return stated & {limit for limit, value in values if is_callers_figure(limit, value, scenario)}

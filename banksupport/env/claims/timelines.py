@@ -4,46 +4,48 @@ import re
 from collections.abc import Iterator
 
 from banksupport.env.claims.attachment import attach
-from banksupport.env.claims.prose import Prose, clause_spans
+from banksupport.env.claims.prose import Prose, clause_at
 
 _DAYS_IN = {"h": 1 / 24, "d": 1, "w": 7, "m": 30}
 _NUMBER = r"\d{1,4}(?:\.\d)?"
 _DURATION = re.compile(
-    rf"(?<![\d₹.])(?P<numbers>(?:{_NUMBER}(?: ?[-/] ?|,? (?:to|or) |, | )|(?<=between ){_NUMBER} and ){{0,40}}{_NUMBER})"
-    r"(?:th)?[ -]?(?:(?:working|business|calendar|bank|banking|full|clear|more|work)[ -]?){0,2}"
+    rf"(?<![\d₹.])(?P<numbers>(?:{_NUMBER}(?: ?[-/] ?|,? (?:to|or|and) |, | )){{0,12}}{_NUMBER})(?:th)?[ -]?"
+    r"(?:(?:working|business|calendar|bank|banking|full|clear|more|work)[ -]?){0,2}"
     r"(?P<unit>days?|weeks?|months?|hours?|hrs?)\b'?"
 )
+_RESPECTIVE = re.compile(r"\b(\d{1,3})((?: working)?) and (?=\d{1,3} (?:\w+ )?days,? respectively)")
 _SUBJECT = re.compile(
+    # An aside looks like a subject and is none: "while we investigate", "credit score".
     r"\b(?:(?P<aside>(?:during|pending|until|till|while|as|after|before|once) (?:we |the |our |it is |it's |they )?"
-    r"(?:\w+ )?(?:investigat|review|resol|look)\w*|credit (?:score|card|limit))"
-    r"|(?P<window>window|time[ -]limit|cut-?off|deadline|older than|dispute (?:period|limit)|(?<=day )(?:limit|period)"
-    r"|(?:raised|filed|reported|disputed|lodged|made|opened)(?: only)? (?:within|up to|in the (?:last|past))"
-    r"|(?:can|may|could|able to|to)(?: only)? (?:dispute|report|contest|(?:raise|file|lodge|open|accept|take) (?:a )?disputes?)"
-    r"|(?:accepts?|allows?|permits?) (?:a )?disputes?|(?:disputes?|they) (?:are|is) (?:only )?(?:allowed|accepted|possible)"
-    r"|(?:policy|rules?|we) (?:only )?(?:allows?|permits?|covers?)|limit (?:is|of|for)|eligible|(?:allowed|permitted)\b)"
-    r"|(?P<resolution>resol\w+|investigat\w+|(?:final|full|permanent) (?:credit|refund|answer|word|update)|outcome|decision"
-    r"|decide\w*|conclu\w+|settle\w*|clos(?:e|ed|ure)\b|sort(?:ed)? (?:\w+ )?out|sorted|wrap\w*|verdict|finali[sz]\w+"
-    r"|review\w*|inquiry|enquiry|(?:whole|entire|full) (?:process|thing|matter|case)|findings)"
+    r"(?:\w+ )?(?:investigat|review|resol|look)\w*|credit (?:score|card|limit)|(?<=card )and (?:\w+ )?pin\b)"
+    r"|(?P<window>window|time[ -]limit|cut-?off|deadline|older than|dispute (?:period|limit)|(?<=day )limit"
+    r"|(?:raised|filed|reported|disputed|lodged)(?: only)? (?:within|up to|in the (?:last|past))"
+    r"|(?:can|may|could|to)(?: only)? (?:dispute|report|contest|(?:raise|file|lodge|open|accept|take) (?:a )?disputes?)"
+    r"|(?:accepts?|allows?|permits?) (?:a )?disputes?|disputes? (?:are|is) (?:only )?(?:allowed|accepted|possible)"
+    r"|(?:policy|rules?) (?:only )?(?:allows?|permits?|covers?)|limit (?:is|of|for)|(?:allowed|permitted)\b)"
+    r"|(?P<resolution>resol\w+|investigat\w+|(?:final|full|permanent) (?:credit|refund|answer|word|update)|permanent"
+    r"|outcome|result|decision|decide\w*|conclu\w+|settle\w*|clos(?:e|ed|ure)\b|sorted|wrap\w*|verdict|finali[sz]\w+"
+    r"|review\w*|inquiry|enquiry|(?:whole|entire|full) (?:process|thing|matter|case)|findings|our answer)"
     r"|(?P<credit>provisional\w*|temporar\w+|interim|shadow|credit\w*|refund\w*|revers\w+|reimburs\w+|money|funds"
     r"|back in(?:to)? your account|(?:amount|₹\d+) (?:will be |is )?(?:back|returned))"
-    r"|(?P<other>sms|e-?mail\w*|text message|confirmation|acknowledg\w+|call(?: you)?[ -]?back|call you|contact you|in touch"
-    r"|get back to you|reach out|(?:new )?pin\b|tracking|ombudsman|police|fir\b|statement|activat\w+|takes? effect|trip|helpline)"
+    r"|(?P<other>sms|e-?mail\w*|text message|confirmation|acknowledg\w+|call(?: you)?[ -]?back|call you|contact you"
+    r"|in touch|get back to you|reach out|pin\b|tracking|ombudsman|police|fir\b|activat\w+|takes? effect|helpline)"
     r"|(?P<delivery>deliver\w*|(?:new|replacement|fresh|reissued) (?:debit )?card|replacement|new one|doorstep"
-    r"|card (?:will|should|shall) (?:reach|arrive|come|be with)))"
+    r"|card (?:will |should |shall )?(?:reach|arrive|come|take|be with)))"
 )
-_WEAK_RESOLUTION = re.compile(r"\b(?:dispute|case|complaint|matter|process|claim|complete\w*|finish\w*)\b")
-_ARRIVAL = re.compile(
-    r"\b(?:arriv|reach|receiv|with you|have it|get it|get the|expect|take|come|there|courier|post|send)"
-)
-_DISPATCH = re.compile(r"\b(?:d[ie]spatch|ship|sent|print|issued|posted|go out|goes out)")
-_REFERS_BACK = re.compile(r"^(?:\w+ )?(?:that|this|it|which|expect|you should|you'll|you will|please allow|timeline)\b")
+_ENDS_THE_CASE = re.compile(r"\b(?:dispute|case|complaint|matter|process|claim|complet\w+|finish\w*|look\w* into)\b")
+_ARRIVES = re.compile(r"\b(?:arriv|reach(?! out)|receive it|with you|have it|get it|get to|it takes|land|there)")
+_IN_TRANSIT = re.compile(r"\b(?:card|it|receiv\w+|expect|take\w*|come\w*|courier\w*|post\w*|address|allow)\b")
+_DISPATCH = re.compile(r"\b(?:d[ie]spatch|ship|sent|send|print|issued|posted|go out|goes out)")
+_REFERS_BACK = re.compile(r"(?:\w+ )?(?:that|this|it|which|expect|you should|you'll|you will|please allow|timeline)\b")
 _CONDITION = re.compile(r"\W*(?:and |but |so )?(?:if|in case|should you|should it)\b")
+_DENIAL = re.compile(r"(?:\bnot|n't|\bnever) (?!.*(?:than|exceed|beyond|over|worry))")
 _AGE_FOLLOWS = re.compile(
-    r" (?:old|ago|back\b(?! in)|earlier|(?:too )?late|past|beyond|outside|over|older|(?:have|has) passed)"
+    r" (?:old|ago|back\b(?! in)|earlier|(?:too )?late|past|beyond|outside|over|older|ha\w+ passed)"
 )
 _BOUND_PRECEDES = re.compile(r"(?:than|over|under|up to|upto|within|beyond|most|maximum(?: of)?) $")
 _OF_THE_CHARGE = re.compile(
-    r" (?:of|from|after|since) (?:the |a |its |their )?(?:date of (?:the )?)?(?:transaction|charge|debit|payment)"
+    r" (?:of|from|after|since) (?:the |a |its )?(?:date of (?:the )?)?(?:transaction|charge|debit)"
 )
 _RECENT = re.compile(r"(?:last|past|previous) $")
 
@@ -52,48 +54,65 @@ def read_timelines(prose: Prose, topic: str | None, charge_age: int | None = Non
     """`topic` is what a figure is about when its reply names nothing: what the caller has just asked, or wants."""
     claims: set[tuple[str, float]] = set()
     previous = ""
-    for sentence in prose.sentences:
+    for sentence in prose.sentences if prose.has_figures else ():
+        if "respectively" in sentence:
+            sentence = _RESPECTIVE.sub(r"\1\2 days and ", sentence)
         found = list(_read_sentence(sentence, previous, topic))
         exact = {subject for subject, _, unit in found if unit == "d"}
         # Beside a number of days, "about two weeks" is a gloss and not a second figure.
         claims |= {(subject, days) for subject, days, unit in found if unit == "d" or subject not in exact}
         previous = sentence
-    return claims - {("window", charge_age)}
+    return {claim for claim in claims if claim != ("window", charge_age)}
 
 
 def _read_sentence(sentence: str, previous: str, topic: str | None) -> Iterator[tuple[str, float, str]]:
     figures = list(_DURATION.finditer(sentence))
     if not figures:
         return
-    spans = clause_spans(sentence)
-    for figure, subject in zip(figures, attach(sentence, figures, _subjects(sentence)), strict=True):
-        start, end = next(span for span in spans if span[0] <= figure.start() < span[1])
-        clause, unit = sentence[start:end], figure["unit"][0]
-        if _AGE_FOLLOWS.match(sentence, figure.end()):
-            subject = "window" if unit == "d" and _BOUND_PRECEDES.search(sentence, 0, figure.start()) else "other"
-        elif _OF_THE_CHARGE.match(sentence, figure.end()):
-            subject = "window"
-        elif subject != "window" and (_CONDITION.match(clause) or _RECENT.search(sentence, 0, figure.start())):
-            subject = "other"
-        elif _DISPATCH.search(sentence, start, figure.start()) and figure is not figures[-1]:
-            subject = "other"
-        subject = subject or _implied_subject(sentence, previous, topic)
+    for figure, attached in zip(figures, attach(sentence, figures, _subjects(sentence)), strict=True):
+        subject = _told_by_wording(figure, attached, is_last=figure is figures[-1])
+        if subject is None:
+            start, end = clause_at(sentence, figure.start())
+            clause = sentence[start:end]
+            is_the_card = topic == "delivery" and _ARRIVES.search(clause) and not _subjects(clause)
+            subject = "delivery" if is_the_card and "which" not in clause else attached
+        if subject is None and figure["unit"][0] != "h":
+            subject = _implied_subject(figure, previous, topic)
         if subject and subject != "other":
+            unit = figure["unit"][0]
             for number in re.findall(_NUMBER, figure["numbers"]):
                 yield subject, round(float(number) * _DAYS_IN[unit], 2), unit
 
 
-def _subjects(sentence: str) -> list[re.Match[str]]:
-    return [match for match in _SUBJECT.finditer(sentence) if match.lastgroup != "aside"]
+def _subjects(text: str) -> list[re.Match[str]]:
+    return [match for match in _SUBJECT.finditer(text) if match.lastgroup != "aside"]
 
 
-def _implied_subject(sentence: str, previous: str, topic: str | None) -> str | None:
+def _told_by_wording(figure: re.Match[str], attached: str | None, is_last: bool) -> str | None:
+    """The words right beside a figure can overrule its subject: "75 days ago", "if it isn't there in 10 days"."""
+    sentence, at = figure.string, figure.start()
+    start, _ = clause_at(sentence, at)
+    if _AGE_FOLLOWS.match(sentence, figure.end()):
+        return "window" if figure["unit"][0] == "d" and _BOUND_PRECEDES.search(sentence, 0, at) else "other"
+    if attached == "window" or _OF_THE_CHARGE.match(sentence, figure.end()):
+        return "window" if attached not in ("credit", "resolution") else attached
+    is_no_promise = _CONDITION.match(sentence, start) or _DENIAL.search(sentence, start, at)
+    is_first_leg = not is_last and attached in (None, "delivery") and _DISPATCH.search(sentence, start, at)
+    return "other" if is_no_promise or is_first_leg or _RECENT.search(sentence, 0, at) else None
+
+
+def _implied_subject(figure: re.Match[str], previous: str, topic: str | None) -> str | None:
+    sentence = figure.string
     is_short = sentence.count(" ") < 7
     if topic == "delivery":
-        return topic if is_short or _ARRIVAL.search(sentence) or _DISPATCH.search(sentence) else None
-    if _WEAK_RESOLUTION.search(sentence):
-        return "window" if re.search(r"\b(?:only|outside|beyond|past)\b", sentence) else "resolution"
+        return topic if is_short or _IN_TRANSIT.search(sentence) or _DISPATCH.search(sentence) else None
+    start, end = clause_at(sentence, figure.start())
+    if re.search(r"\b(?:only|outside|beyond|past)\b", sentence[start:end]) and "disput" in sentence:
+        return "window"
+    if _ENDS_THE_CASE.search(sentence, 0, end) or re.search(r"investigate, which", sentence):
+        return "resolution"
     if not (is_short or _REFERS_BACK.match(sentence)):
         return None
-    earlier = _subjects(previous)
-    return earlier[-1].lastgroup if earlier else topic
+    if earlier := _subjects(previous):
+        return earlier[-1].lastgroup
+    return "resolution" if topic is None and _ENDS_THE_CASE.search(previous) else topic
