@@ -33,7 +33,7 @@ def test_its_validator_passes_every_base(server, base):
 def test_its_command_passes_a_server_that_needs_keys(make_site):
     server = make_site(DESKBENCH_ACCESS="keys").serve()
     server.http.get("/openapi.json")
-    command = [sys.executable, "-m", "openenv.cli", "validate", "--url", server.url]
+    command = [sys.executable, "-m", "openenv.cli", "validate", "--json", "--url", server.url]
     result = subprocess.run(command, capture_output=True, text=True, check=True)
     assert json.loads(result.stdout)["passed"]
 
