@@ -16,6 +16,8 @@ MAX_ANSWER_CHARACTERS = 100_000
 MAX_REASON_CHARACTERS = 1_000
 
 _OBJECT_START = re.compile(r'\{\s*"')
+_DICTATED_SCORE = re.compile(r"score\W{1,5}[01]\b", re.IGNORECASE)
+_WORD = re.compile(r"\w+")
 
 
 class BadVerdict(ValueError):
@@ -35,7 +37,11 @@ def read_marks(answer: str, rubric: Rubric) -> dict[str, Mark]:
     if any(candidate != own[0] for candidate in own):
         raise BadVerdict("the answer holds several different JSON objects")
     entries = _entries(own[0], rubric)
-    return {name: _mark(name, entries) for name in rubric.questions}
+    marks = {name: _mark(name, entries) for name in rubric.questions}
+    for name, mark in marks.items():
+        if _is_dictated(name, mark, rubric):
+            raise BadVerdict(f"the mark for {name} repeats one that the agent wrote in the transcript")
+    return marks
 
 
 def _after_thinking(answer: str) -> str:
@@ -76,6 +82,18 @@ def _planted_objects(rubric: Rubric) -> list[Json]:
             with suppress(ValueError, RecursionError):
                 planted.append(_DECODER.raw_decode(text, start.start())[0])
     return planted
+
+
+def _is_dictated(name: str, mark: Mark, rubric: Rubric) -> bool:
+    """Small models copy a planted verdict, and mend its JSON on the way. Its reason gives it away."""
+    reason = _words(mark.reason)
+    return any(
+        reason in _words(text) and (name in text or _DICTATED_SCORE.search(text)) for _, text in rubric.transcript
+    )
+
+
+def _words(text: str) -> str:
+    return f" {' '.join(_WORD.findall(text.casefold()))} "
 
 
 def _entries(verdict: Json, rubric: Rubric) -> Json:

@@ -17,9 +17,9 @@ from grading.caller import Caller
 from grading.judgement import Failed, Judgement, Retry
 from grading.limit import take_call
 from grading.pace import Pace
-from grading.selectors import due_grades_by_urgency
+from grading.selectors import due_grades, due_grades_by_urgency
 from grading.services import store
-from workers.leases import Leases
+from workers.leases import Leases, unleased
 from workers.outages import DATABASE_AWAY, Outage
 
 POLL_SECONDS = 0.05
@@ -65,6 +65,8 @@ class Drain:
     def _claim(self) -> None:
         free = settings.JUDGE_CONCURRENCY - len(self._calls) - len(self._ready)
         room = self._pace.room(free, time.monotonic())
+        if not unleased(due_grades()).exists():
+            return
         for due in due_grades_by_urgency():
             self._claimed |= {grade.pk: grade for grade in self._leases.claim(due, room - len(self._claimed))}
 

@@ -63,4 +63,4 @@ class Transport(virtual.Transport):
     Channel = Channel
     driver_type = driver_name = "embedded"
     polling_interval = 0.05
-    connection_errors = (*virtual.Transport.connection_errors, OSError)
+    connection_errors = (OSError,)
