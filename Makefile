@@ -1,0 +1,38 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+
+.PHONY: serve test lint lock
+
+# Options go in ARGS: make serve ARGS="--port 8000", make test ARGS=tests/episodes
+serve: .venv/installed
+	@exec $(BIN)/deskbench serve $(ARGS)
+
+test: .venv/installed-dev
+	$(BIN)/python -m pytest --numprocesses=auto --maxprocesses=4 $(ARGS)
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	DESKBENCH_HOME=.venv/home $(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Needs uv. It keeps every pin that still fits; add ARGS=--upgrade to move them.
+LOCK := uv pip compile --quiet --universal --python-version 3.10 --no-header --no-annotate $(ARGS) pyproject.toml
+lock:
+	$(LOCK) --group dev --output-file requirements-dev.txt
+	$(LOCK) --constraint requirements-dev.txt --output-file requirements.txt
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 10) and "Deskbench needs Python 3.10 or later: set PYTHON.")'
+	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
+
+.venv/installed: requirements.txt pyproject.toml | $(BIN)/python
+	@echo "Installing Deskbench into .venv"
+	$(PIP) --no-deps --requirement requirements.txt --editable .
+	@touch $@
+
+.venv/installed-dev: requirements-dev.txt .venv/installed
+	@echo "Installing the test tools into .venv"
+	$(PIP) --no-deps --requirement requirements-dev.txt
+	@touch $@
