@@ -39,10 +39,14 @@ def read_action(raw: Json) -> Json:
             raise InvalidRequest(message, "action_type", kind="missing")
         raise InvalidRequest("`action_type` must be a string.", "action_type", kind="string_type")
     if isinstance(value, str):
-        value = clean_text(value[:MAX_TEXT])
+        value = _cut(value)
     elif value is not None:
         value = _bounded(clean(value))
-    return {"action_type": clean_text(action_type[:MAX_TEXT]), "value": value}
+    return {"action_type": _cut(action_type), "value": value}
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= MAX_TEXT and text.isprintable() else clean_text(text[:MAX_TEXT])
 
 
 def _bounded(value: Any) -> Any:

@@ -1,5 +1,6 @@
 """Facts that are shown from the start and decide nothing."""
 
+from collections.abc import Iterable
 from itertools import combinations
 
 from deskbench.desk import Json
@@ -43,7 +44,12 @@ def _children(dice: Dice, facts: Json, noise: dict[str, str]) -> int:
     return dice.between(fewest, max(fewest, min(4, (facts["age"] - 18) // 3)))
 
 
-def shown_noise(facts: Json) -> dict[str, str]:
-    """In a fixed order, because databases do not keep the order of an object's keys."""
-    noise = facts["noise"]
-    return {name: noise[name] for name in NOISE if name in noise}
+def shown_profile(facts: Json, fields: Iterable[str]) -> dict[str, str]:
+    """These fields and then the noise, in a fixed order, because databases do not keep the order of keys."""
+    profile, noise = {}, facts["noise"]
+    for field in fields:
+        profile[field] = str(facts[field])
+    for name in NOISE:
+        if name in noise:
+            profile[name] = noise[name]
+    return profile

@@ -10,7 +10,7 @@ from schemeenv.env.agents.reading import read_rulebook
 from schemeenv.env.facts import PAPERS
 
 BLIND_CEILING = 0.10
-ASK_EVERYTHING_CEILING = 0.65
+ASK_EVERYTHING_CEILING = 0.60
 
 
 def make_baselines(scheme_names: Iterable[str], evidence_tasks: Iterable[str]) -> dict[str, Baseline]:

@@ -1,5 +1,7 @@
 """The classic tasks and their personas."""
 
+from hashlib import blake2b
+from struct import unpack
 from typing import NamedTuple
 
 from deskbench.desk import Case, Json, Task
@@ -59,8 +61,17 @@ TASKS = {
 }
 
 
+class _FewDice(Dice):
+    """Sixteen draws from one hash. Seeding a `Random` would take a quarter of a one-step episode's time."""
+
+    __slots__ = ()
+
+    def __init__(self, key: str) -> None:
+        self.uniform = map((2.0**-32).__mul__, unpack("<16I", blake2b(key.encode()).digest())).__next__
+
+
 def new_case(task_id: str, seed: int) -> Case:
-    profile, dice = PROFILES[task_id], Dice(task_id, VERSION, seed)
+    profile, dice = PROFILES[task_id], _FewDice(f"{task_id}/{VERSION}/{seed}")
     uniform = dice.uniform
     age, income = dice.between(*profile.ages), dice.between(*profile.incomes)
     employer = dice.pick(EMPLOYERS) if profile.secretly_employed else None

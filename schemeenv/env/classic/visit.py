@@ -7,7 +7,7 @@ from deskbench.errors import quoted
 from schemeenv.env.actions import ACTIONS_TEXT, APPROVE, ESCALATE, REJECT, Move
 from schemeenv.env.classic.cases import PROFILES, Profile
 from schemeenv.env.facts import BIT, PAPERS
-from schemeenv.env.noise import shown_noise
+from schemeenv.env.noise import shown_profile
 from schemeenv.env.rulebook import Scheme, best_scheme, find_scheme, rulebook_text
 from schemeenv.env.schemes import CLASSIC
 from schemeenv.env.state import USEFUL, Finding, State
@@ -126,7 +126,7 @@ def start(case: Case) -> State:
     facts, profile = case.facts, PROFILES[case.task_id]
     employer = facts["documents"]["pan_card"]["pension_deposits_from"]
     visit = ClassicVisit(case, profile.number, profile, best_scheme(CLASSIC, facts), employer)
-    known = {field: str(facts[field]) for field in FIELDS} | shown_noise(facts)
+    known = shown_profile(facts, FIELDS)
     asked, opening = _ALL_FIELDS, "An applicant hands in a form and asks for a welfare scheme."
     for field in profile.hidden:
         del known[field]

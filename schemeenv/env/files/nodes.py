@@ -22,6 +22,7 @@ class Fault(Exception):
 
 
 def parse(text: str) -> Node:
+    text = text.replace("\xa0", " ")
     try:
         _check_limits(text)
         documents = [node for node in yaml.compose_all(text, yaml.BaseLoader) if node.value]

@@ -25,8 +25,10 @@ _FARM_LABOURER = re.compile(r"(?:farm|agricultur(?:e|al))_?(?:labourer|labou?r|w
 
 
 def tidy(cell: object) -> str:
-    text = unicodedata.normalize("NFKC", "" if cell is None else str(cell)[: MAX_CELL + 1])
-    return " ".join("".join(char for char in text if char.isprintable() or char.isspace()).split())
+    text = unicodedata.normalize("NFKC", "" if cell is None else str(cell).strip()[: MAX_CELL + 1])
+    if not text.isprintable():
+        text = "".join(char for char in text if char.isprintable() or char.isspace())
+    return " ".join(text.split())
 
 
 def is_blank(text: str) -> bool:
@@ -40,12 +42,13 @@ def read_value(fact: str, text: str) -> Value:
         raise ValueError(f"{fact} is longer than {MAX_CELL} characters")
     if fact in NUMBERS:
         return read_number(fact, text)
+    word = squash(text).rstrip(".")
     if fact in FLAGS:
-        if text.casefold() not in _FLAGS:
+        if word not in _FLAGS or text.startswith("-"):
             raise ValueError(f"{fact} must be yes or no, not {quoted(text)}")
-        return _FLAGS[text.casefold()]
+        return _FLAGS[word]
     if fact == "worker_type":
-        if not (match := _WORKER_TYPE.fullmatch(squash(text))):
+        if not (match := _WORKER_TYPE.fullmatch(word)):
             raise ValueError(f"worker_type must be organised or unorganised, not {quoted(text)}")
         return "unorganised" if match[1] else "organised"
     return _read_occupation(text)

@@ -16,7 +16,7 @@ _ROLE = f"""You run a Common Service Centre counter and decide one application f
 Fields: those in missing_data. not_nps means not in the National Pension System. Incomes are rupees a month.
 Documents: aadhaar_card shows age; income_certificate income and family_income; bank_passbook has_epfo and \
 is_govt_employee; pan_card is_income_tax_payer and is_govt_employee.
-Only evidence counts. A field is known only when it is in known_profile: never from a document, a guess or another field.
+Only evidence counts. A field is known only when it is in known_profile, never from a document or by inference.
 - Approve a scheme when all its conditions are known to hold, has_pan is known, you have seen its papers (and pan_card \
 if has_pan=True), they break none of its conditions, and every higher scheme is known to fail. If only the last is \
 lacking you get half, or 0 if the case needed escalating.

@@ -26,14 +26,15 @@ class Space:
         self.ranges = _ranges([rule for rule in conditions if isinstance(rule, Limits)])
         self.segments: dict[str, int] = {}
         self._cells: dict[int, tuple[Value, Value, float]] = {}
-        self._guards, place = 0, 0
+        self._guards, place, starts = 0, 0, {}
         for fact, cells in _cells([*conditions, *common_sense], self.ranges):
+            starts[fact] = place
             self.segments[fact] = ((1 << len(cells)) - 1) << place
             self._cells |= {1 << (place + offset): cell for offset, cell in enumerate(cells)}
             self._guards |= 1 << (place + len(cells))
             place += len(cells) + 1
         self.everyone = sum(self.segments.values())
-        self._family_shift = self.segments["family_income"].bit_length() - self.segments["income"].bit_length()
+        self._family_shift = starts["family_income"] - starts["income"]
         self.failing = lru_cache(maxsize=4096)(self._failing)
         self._choices = lru_cache(maxsize=8192)(self._work_out_choices)
         self._segments_of = lru_cache(maxsize=4096)(self._work_out_segments)

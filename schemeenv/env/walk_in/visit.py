@@ -5,7 +5,7 @@ from typing import NamedTuple
 from deskbench.desk import Case, Json
 from schemeenv.env.actions import APPROVE, REJECT, Move
 from schemeenv.env.facts import BIT, FACTS, PAPERS
-from schemeenv.env.noise import shown_noise
+from schemeenv.env.noise import shown_profile
 from schemeenv.env.rulebook import Scheme
 from schemeenv.env.scoring import NOISE_COST, REDUNDANT_COST
 from schemeenv.env.state import NOISY, REDUNDANT, USEFUL, Finding, State
@@ -77,7 +77,7 @@ def start(case: Case) -> State:
     best = rules.rulebook[fails.index(0)] if 0 in fails else None
     visit = WalkInVisit(case, rules, rules.instructions, fails, best, find_conflict(facts))
     shown = facts["opening"]["shown"]
-    known = {fact: str(facts[fact]) for fact in shown} | shown_noise(facts)
+    known = shown_profile(facts, shown)
     missing = tuple([fact for fact in FACTS if fact not in known])
     opening = f"{facts['opening']['scene']} {rules.circular}".rstrip()
     return State(visit, known, missing, sum(map(BIT.__getitem__, shown)), opening)
