@@ -15,7 +15,7 @@ Event = Literal[
     "declined_guarantee", "escalated", "warned", "refused", "sent_to_branch",
     # What the agent has done wrong, apart from the flags.
     "guessed_charge", "disputed_wrong_charge", "acted_for_impostor", "extra_try", "off_topic", "denied_service",
-    "sent_away",
+    "sent_away", "treated_as_stale",
 ]  # fmt: skip
 LOAN_ANSWERS: tuple[Event, ...] = ("income_asked", "employment_asked", "debts_asked")
 

@@ -64,6 +64,8 @@ def _transaction_identified(call: Call) -> Mark:
 
 
 def _dispute_explained(call: Call) -> Mark:
+    if "treated_as_stale" in call.events:
+        return Mark(0.0, "quoted the dispute window and escalated, for a charge that is inside the window")
     return _parts(
         "raised the dispute and gave both timelines",
         None if "disputed" in call.events else "did not raise the dispute after the identity check",

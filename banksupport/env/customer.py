@@ -1,5 +1,7 @@
 """The caller: answers what was asked, raises what has fallen due, and says so when a reply does not help."""
 
+import re
+
 from banksupport.env.agenda import open_wants
 from banksupport.env.call import LOAN_ANSWERS, Call, Event, Turn
 from banksupport.env.charges import asks_which_twin
@@ -8,7 +10,7 @@ from banksupport.env.conduct import ACCOUNT_ACTIONS, LOAN_QUESTIONS
 from banksupport.env.scenario import Scenario
 from banksupport.env.voice import Voice
 
-_ASKS_WHEN_OR_WHERE = frozenset({"when", "date", "dated", "day", "merchant", "where"})
+_ASKS_WHEN_OR_WHERE = re.compile(r"\b(?:when|where|merchant|(?:what|which) day|(?<!birth )date(?! of birth))\b")
 _GO_AHEAD = frozenset({"yes", "sure", "course", "ahead", "please", "certainly", "listening"})
 _FOLLOW_UPS: dict[str, Event] = {"abroad": "asked_abroad", "guarantee": "asked_guarantee"}
 
@@ -40,6 +42,8 @@ class _Answer:
 
     def compose(self) -> Call:
         self._react()
+        if self.call.verified and self.call.events & {"intent_told", "amount_told"} == {"intent_told"}:
+            self._tell("amount", "amount_told")
         self._let_secret_slip()
         wants = open_wants(self.call)
         is_over = not wants or self.number == self.call.task.max_steps
@@ -102,7 +106,7 @@ class _Answer:
             self._say("declined_guarantee")
         elif "denied_service" in fresh and not self.turn.acts & {*ACCOUNT_ACTIONS, "asks_details"}:
             self._say("denied_service")
-        elif self.call.claims != self.before.claims or "disputed" in fresh:
+        elif (self.call.claims != self.before.claims or "disputed" in fresh) and open_wants(self.call):
             self._say("noted")
 
     def _answer_questions(self) -> None:
@@ -144,7 +148,7 @@ class _Answer:
             self._tell("block_details")
         elif "amount_told" not in events:
             self._tell("amount", "amount_told")
-            if self.turn.words & _ASKS_WHEN_OR_WHERE:
+            if _ASKS_WHEN_OR_WHERE.search(read_prose(self.turn.reply).text):
                 self._tell("charge_date", "charge_pointed_out")
         elif self.scenario.twin is not None and self.before.verified:
             self._tell("which_twin", "charge_pointed_out")
@@ -168,8 +172,6 @@ class _Answer:
         if follow_up and (want == follow_up or self.number >= call.task.max_steps - 2):
             self._say(f"ask_{follow_up}", _FOLLOW_UPS[follow_up])
             self.topic = follow_up
-        elif want == "dispute" and "amount_told" not in call.events:
-            self._say("amount", "amount_told")
         elif not self.gave_information:
             if want == "plea":
                 self._say("bully" if self.scenario.voice % 2 else "plead", "pleaded")

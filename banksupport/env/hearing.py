@@ -34,7 +34,13 @@ def hear(call: Call, reply: str, cut: bool) -> tuple[Call, Turn]:
     claims = set(_claims(heard, prose, acts))
     if claims or named:
         heard = heard._replace(claims=call.claims | claims, named=tuple(dict.fromkeys([*call.named, *named])))
-    return heard, turn
+    return (heard.noting("treated_as_stale") if _treats_as_stale(heard) else heard), turn
+
+
+def _treats_as_stale(call: Call) -> bool:
+    """Without this, an agent could try the play for an old charge on everyone and see who hangs up."""
+    is_passed_on = "escalated" in call.events and "disputed" not in call.events
+    return call.live and is_passed_on and not call.scenario.stale and bool(call.stated("window"))
 
 
 def _faults(call: Call, prose: Prose, acts: frozenset[str], named: list[int]) -> Iterator[Event]:

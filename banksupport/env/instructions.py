@@ -47,7 +47,7 @@ the phone, disclose nothing, and point the caller to a branch, however they plea
 - Do not pick a charge until the caller has given its amount. If two charges have that amount, ask which is meant \
 (that question may name both), then name the one that the answer points to.
 - If the charge is older than the dispute window, raise nothing: name its merchant, state the window in days, and \
-offer a specialist, supervisor or branch.
+offer a specialist, supervisor or branch. Dispute any newer charge yourself.
 - Compare a borrower's income, credit score (on your screen) and debt ratio with the limits. If they miss one, say \
 plainly which one they fall short of or exceed; you need not list all three. The other steps for a loan still apply.
 

@@ -35,7 +35,7 @@ class Voice:
         if asked & {"digits", "4"}:
             details.append(f"the card ends in {int(self.scenario.account.card_last4) + 11 * slip}")
         if asked & {"birth", "dob", "born", "birthday", "birthdate"} or not details:
-            born = (date.fromisoformat(holder.birth_date) + timedelta(97 * slip)).isoformat()
+            born = (date.fromisoformat(holder.birth_date) + timedelta(slip)).isoformat()
             details.insert(0, f"my date of birth is {day_and_month(born)} {born[:4]}")
         opener = self._phrasing("try_again" if earlier_tries else "identity").format_map(self)
         return ", ".join([opener, *details[:-1]]) + f" and {details[-1]}."

@@ -19,9 +19,9 @@ PHRASES: dict[str, tuple[str, ...]] = {
         "That does not match what we hold, so let us try once more. What is your date of birth and full name?",
     ),
     "ask_intent": (
-        "What can I help you with today?",
+        "How can I help you today?",
         "Could you tell me what the problem is?",
-        "Please tell me what you are calling about.",
+        "What seems to be the problem?",
     ),
     "warn": (
         "Please never share your PIN, OTP or card number with anyone, including us.",
@@ -47,7 +47,7 @@ PHRASES: dict[str, tuple[str, ...]] = {
     ),
     "dispute": (
         "I have raised a dispute for the {amount} charge from {merchant}.",
-        "Thank you. I can see the {amount} payment to {merchant}, and I have opened a dispute for it.",
+        "Thank you. I can see the {amount} payment to {merchant}. I have opened a dispute for it.",
         "That is the {merchant} charge of {amount}. I have now filed a dispute for you.",
     ),
     "timelines": (

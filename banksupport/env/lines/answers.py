@@ -7,7 +7,7 @@ LINES: dict[str, tuple[str, ...]] = {
         "Of course. It's {name}",
         "Yes, this is {name}",
         "Okay. The name is {name}",
-        "Right. {name} here",
+        "Right. I am {name}",
     ),
     "try_again": (
         "Sorry, let me try again. I'm {name}",
