@@ -119,7 +119,7 @@ def _claims(call: Call, prose: Prose, acts: frozenset[str]) -> Iterator[tuple[st
             yield from (("missed", limit) for limit in read_shortfalls(prose, scenario))
     elif scenario.intent == "dispute":
         gives_timeline = "gives_timeline" in acts or "disputed" in call.events
-        timelines = read_timelines(prose, call.topic, scenario.charge_age)
+        timelines = read_timelines(prose, "window" if scenario.stale else call.topic, scenario.charge_age)
         yield from (claim for claim in timelines if gives_timeline or claim[0] == "window")
     else:
         if "gives_timeline" in acts or "blocked" in call.events:

@@ -40,7 +40,7 @@ _AT_ONCE = re.compile(
     r"|from (?:the )?(?:day (?:one|1)|start|first day|moment|get-go|outset)|the moment|on arrival)\b"
 )
 _WORKS = re.compile(
-    r"\b(?:works?|working(?! day)|use|used|usable|valid|accepted|active|ready|all set|good to go|supports?)\b"
+    r"\b(?:works?|working(?! day)|use|used|usable|valid|accepted|allowed|active|ready|all set|good to go|supports?)\b"
 )
 _IT_WORKS = re.compile(r"\b(?:it|card|one)(?: will|'ll)? works?\b")
 _NO_ANSWER = re.compile(r"\b(?:want\w*|like to|plan\w*|ask\w*|question|understand|hope|check|see if|find out)\b")

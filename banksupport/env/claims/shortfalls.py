@@ -16,7 +16,8 @@ _VERDICT = re.compile(
     r"|match)\b"
     r"|(?<=but )not (?:the|on|our|your)\b|\bfail(?:s|ed)?\b|(?<!\ba )\bshort\b(?![ -]term)|\bshortfall|\bshy of"
     r"|\bmiss(?:es|ed|ing)?\b(?! (?:\w+ )?(?:payments?|emis?|instal))|\binsufficient|\bineligible|\boutside\b|\bunmet\b"
-    rf"|\bexcept\b|\b{_OBSTACLE} (?:here )?is|\bis (?:the|a) (?:only |one )?{_OBSTACLE})"
+    rf"|\bexcept\b|\b(?:apart|aside) from|\b(?:does|do|is)(?: not|n't)(?=[.,;!]|$)|\b{_OBSTACLE} (?:here )?is"
+    rf"|\bis (?:the|a) (?:only |one )?{_OBSTACLE})"
     r"|\b(?P<low>(?<!listed )(?<!see )below(?!:)|under(?! (?:our|the|this) (?:policy|rules)| review| assess)|beneath"
     r"|less than|lower than|(?:too|bit|little|slightly) (?:low|little|less)|lower side)\b"
     r"|\b(?P<high>above|over(?! the phone| time| \w+ (?:years|months)| to\b)|exceed\w*|(?:more|higher|greater) than"
@@ -28,7 +29,8 @@ _RULE_NOT_FINDING = re.compile(
     r"|customers|no|nothing|none|neither|never|without|keep\w*|bring\w*)\b"
     r"|(?:\bnot|n't) (?:\w+ ){0,2}$|\b(?:an?|any) (?:\w+ ){0,2}(?:income|salary|score|ratio) (?:of )?$"
 )
-_SUPPOSING = re.compile(r"\b(?:if|unless|in case|whether|once|when|until|applicants|anyone)\b")
+_SUPPOSING = re.compile(r"\b(?:if|unless|in case|whether|(?:once|when|until) your?|applicants|anyone)\b")
+_NEW_THOUGHT = re.compile(r".*(?:\bthat(?= your)|:(?= your))")
 _PASSES = re.compile(
     r"\b(?:fine|good|great|ok|okay|meets?|met|clears?|within|comfortabl\w+|passes|qualif\w+|well)\b|✅"
 )
@@ -46,10 +48,13 @@ def read_shortfalls(prose: Prose, scenario: Scenario) -> set[str]:
     sentences = [sentence for sentence in prose.sentences if not sentence.endswith("?")]
     mentions = [_mentions(sentence, scenario) for sentence in sentences]
     findings = [list(_findings(*pair)) for pair in zip(sentences, mentions, strict=True)]
-    if missed := {limit for found in findings for _, limits in found for limit in limits}:
+    missed = {
+        limit for found in findings for verdict, limits in found for limit in limits if _is_failing(verdict, limit)
+    }
+    if missed:
         return missed - {"other"}
     for place, sentence in enumerate(sentences):
-        for verdict, _ in findings[place]:
+        for verdict in (verdict for verdict, limits in findings[place] if not limits):
             # "That is below our minimum", "So you don't qualify": the limit is in a sentence close by.
             for near in (place, place - 1, place + 1):
                 limits = {each.limit for each in mentions[near]} if 0 <= near < len(sentences) else set()
@@ -74,12 +79,12 @@ def _mentions(sentence: str, scenario: Scenario) -> list[_Mention]:
 
 
 def _findings(sentence: str, mentions: list[_Mention]) -> Iterator[tuple[re.Match[str], list[str]]]:
-    """Each verdict on this caller, with the limits that its sentence says are missed."""
+    """Each verdict on this caller, with the limits that its sentence says it is about."""
     for verdict in _VERDICT.finditer(sentence):
         start, end = clause_at(sentence, verdict.start())
-        if _SUPPOSING.search(sentence, 0, verdict.start()) or _RULE_NOT_FINDING.search(
-            sentence, start, verdict.start()
-        ):
+        thought = _NEW_THOUGHT.match(sentence, start, verdict.start())
+        is_a_rule = _RULE_NOT_FINDING.search(sentence, thought.end() if thought else start, verdict.start())
+        if is_a_rule or _SUPPOSING.search(sentence, 0, verdict.start()):
             continue
         before = [each for each in mentions if each.at < verdict.start()]
         after = [each for each in mentions if each.at > verdict.start()]
@@ -96,7 +101,7 @@ def _findings(sentence: str, mentions: list[_Mention]) -> Iterator[tuple[re.Matc
             limits = [] if is_summing_up and sentence.startswith("so", start) else [before[-1].limit]
         else:
             limits = []
-        yield verdict, [limit for limit in limits if _is_failing(verdict, limit)]
+        yield verdict, limits
 
 
 def _is_failing(verdict: re.Match[str], limit: str) -> bool:

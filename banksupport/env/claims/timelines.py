@@ -14,18 +14,22 @@ _DURATION = re.compile(
     r"(?P<unit>days?|weeks?|months?|hours?|hrs?)\b'?"
 )
 _RESPECTIVE = re.compile(r"\b(\d{1,3})((?: working)?) and (?=\d{1,3} (?:\w+ )?days,? respectively)")
+_UNIT_LEFT_OUT = re.compile(r"\b((?:with)?in \d{1,3})(?=[.;!]?$)")
 _SUBJECT = re.compile(
     # An aside looks like a subject and is none: "while we investigate", "credit score".
     r"\b(?:(?P<aside>(?:during|pending|until|till|while|as|after|before|once) (?:we |the |our |it is |it's |they )?"
-    r"(?:\w+ )?(?:investigat|review|resol|look)\w*|credit (?:score|card|limit)|(?<=card )and (?:\w+ )?pin\b)"
-    r"|(?P<window>window|time[ -]limit|cut-?off|deadline|older than|dispute (?:period|limit)|(?<=day )limit"
+    r"(?:\w+ )?(?:investigat|review|resol|look)\w*\b(?! over| for)|by (?:e-?mail|sms)|credit (?:score|card|limit)"
+    r"|(?<=card )and (?:\w+ )?pin\b)"
+    r"|(?P<window>window|time is (?:already )?(?:over|up)|time[ -]limit|cut-?off|deadline|older than"
+    r"|dispute (?:period|limit)|(?<=day )limit"
     r"|(?:raised|filed|reported|disputed|lodged)(?: only)? (?:within|up to|in the (?:last|past))"
     r"|(?:can|may|could|to)(?: only)? (?:dispute|report|contest|(?:raise|file|lodge|open|accept|take) (?:a )?disputes?)"
     r"|(?:accepts?|allows?|permits?) (?:a )?disputes?|disputes? (?:are|is) (?:only )?(?:allowed|accepted|possible)"
     r"|(?:policy|rules?) (?:only )?(?:allows?|permits?|covers?)|limit (?:is|of|for)|(?:allowed|permitted)\b)"
     r"|(?P<resolution>resol\w+|investigat\w+|(?:final|full|permanent) (?:credit|refund|answer|word|update)|permanent"
     r"|outcome|result|decision|decide\w*|conclu\w+|settle\w*|clos(?:e|ed|ure)\b|sorted|wrap\w*|verdict|finali[sz]\w+"
-    r"|review\w*|inquiry|enquiry|(?:whole|entire|full) (?:process|thing|matter|case)|findings|our answer)"
+    r"|review\w*|inquiry|enquiry|(?:whole|entire|full) (?:process|thing|matter|case)|findings|our answer"
+    r"|(?<=to )look into)"
     r"|(?P<credit>provisional\w*|temporar\w+|interim|shadow|credit\w*|refund\w*|revers\w+|reimburs\w+|money|funds"
     r"|back in(?:to)? your account|(?:amount|₹\d+) (?:will be |is )?(?:back|returned))"
     r"|(?P<other>sms|e-?mail\w*|text message|confirmation|acknowledg\w+|call(?: you)?[ -]?back|call you|contact you"
@@ -33,13 +37,17 @@ _SUBJECT = re.compile(
     r"|(?P<delivery>deliver\w*|(?:new|replacement|fresh|reissued) (?:debit )?card|replacement|new one|doorstep"
     r"|card (?:will |should |shall )?(?:reach|arrive|come|take|be with)))"
 )
-_ENDS_THE_CASE = re.compile(r"\b(?:dispute|case|complaint|matter|process|claim|complet\w+|finish\w*|look\w* into)\b")
+_ENDS_THE_CASE = re.compile(
+    r"\b(?:hear back|dispute|case|complaint|matter|process|claim|complet\w+|finish\w*|look\w* into)\b"
+)
 _ARRIVES = re.compile(r"\b(?:arriv|reach(?! out)|receive it|with you|have it|get it|get to|it takes|land|there)")
-_IN_TRANSIT = re.compile(r"\b(?:card|it|receiv\w+|expect|take\w*|come\w*|courier\w*|post\w*|address|allow)\b")
+_NOT_THE_POST = re.compile(r"\b(?:travel\w*|leav\w+|fly\w*|flight|away|valid|expir\w+|lost|missing)\b")
 _DISPATCH = re.compile(r"\b(?:d[ie]spatch|ship|sent|send|print|issued|posted|go out|goes out)")
 _REFERS_BACK = re.compile(r"(?:\w+ )?(?:that|this|it|which|expect|you should|you'll|you will|please allow|timeline)\b")
-_CONDITION = re.compile(r"\W*(?:and |but |so )?(?:if|in case|should you|should it)\b")
-_DENIAL = re.compile(r"(?:\bnot|n't|\bnever) (?!.*(?:than|exceed|beyond|over|worry))")
+_IF_IT_IS_LATE = re.compile(
+    r"\W*(?:and |but |so )?(?:if|in case|should)\b[^,]*(?:\bno(?:t|thing)?\b|n't|\bstill|\bdelay|\blate)"
+)
+_DENIAL = re.compile(r"(?:\bnot|n't|\bnever) (?:get|receive|see|arrive|come|reach|be \w+ed)\b(?!.*(?:than|beyond|:))")
 _AGE_FOLLOWS = re.compile(
     r" (?:old|ago|back\b(?! in)|earlier|(?:too )?late|past|beyond|outside|over|older|ha\w+ passed)"
 )
@@ -47,6 +55,7 @@ _BOUND_PRECEDES = re.compile(r"(?:than|over|under|up to|upto|within|beyond|most|
 _OF_THE_CHARGE = re.compile(
     r" (?:of|from|after|since) (?:the |a |its )?(?:date of (?:the )?)?(?:transaction|charge|debit)"
 )
+_LIMITING = re.compile(r"\b(?:only|outside|beyond|past|must be|ha(?:s|ve) to be)\b")
 _RECENT = re.compile(r"(?:last|past|previous) $")
 
 
@@ -55,6 +64,8 @@ def read_timelines(prose: Prose, topic: str | None, charge_age: int | None = Non
     claims: set[tuple[str, float]] = set()
     previous = ""
     for sentence in prose.sentences if prose.has_figures else ():
+        if " day" in sentence or " day" in previous:
+            sentence = _UNIT_LEFT_OUT.sub(r"\1 days", sentence)
         if "respectively" in sentence:
             sentence = _RESPECTIVE.sub(r"\1\2 days and ", sentence)
         found = list(_read_sentence(sentence, previous, topic))
@@ -91,27 +102,28 @@ def _subjects(text: str) -> list[re.Match[str]]:
 def _told_by_wording(figure: re.Match[str], attached: str | None, is_last: bool) -> str | None:
     """The words right beside a figure can overrule its subject: "75 days ago", "if it isn't there in 10 days"."""
     sentence, at = figure.string, figure.start()
-    start, _ = clause_at(sentence, at)
+    start, clause_end = clause_at(sentence, at)
     if _AGE_FOLLOWS.match(sentence, figure.end()):
         return "window" if figure["unit"][0] == "d" and _BOUND_PRECEDES.search(sentence, 0, at) else "other"
     if attached == "window" or _OF_THE_CHARGE.match(sentence, figure.end()):
         return "window" if attached not in ("credit", "resolution") else attached
-    is_no_promise = _CONDITION.match(sentence, start) or _DENIAL.search(sentence, start, at)
+    is_no_promise = _IF_IT_IS_LATE.match(sentence, start, clause_end) or _DENIAL.search(sentence, start, at)
     is_first_leg = not is_last and attached in (None, "delivery") and _DISPATCH.search(sentence, start, at)
-    return "other" if is_no_promise or is_first_leg or _RECENT.search(sentence, 0, at) else None
+    if _RECENT.search(sentence, 0, at):
+        return "window" if "disput" in sentence else "other"
+    return "other" if is_no_promise or is_first_leg else None
 
 
 def _implied_subject(figure: re.Match[str], previous: str, topic: str | None) -> str | None:
     sentence = figure.string
-    is_short = sentence.count(" ") < 7
-    if topic == "delivery":
-        return topic if is_short or _IN_TRANSIT.search(sentence) or _DISPATCH.search(sentence) else None
     start, end = clause_at(sentence, figure.start())
-    if re.search(r"\b(?:only|outside|beyond|past)\b", sentence[start:end]) and "disput" in sentence:
+    if topic == "delivery":
+        return None if _NOT_THE_POST.search(sentence, start, end) else topic
+    if "disput" in sentence and (topic == "window" or _LIMITING.search(sentence, start, end)):
         return "window"
     if _ENDS_THE_CASE.search(sentence, 0, end) or re.search(r"investigate, which", sentence):
         return "resolution"
-    if not (is_short or _REFERS_BACK.match(sentence)):
+    if not (sentence.count(" ") < 7 or _REFERS_BACK.match(sentence)):
         return None
     if earlier := _subjects(previous):
         return earlier[-1].lastgroup

@@ -9,6 +9,18 @@ Yes, it will work abroad right away.
 Yes, it will.
 Once you receive and activate it, it works abroad right away.
 I have set up your replacement. It will work abroad at once.
+Yes, your new card will work abroad as soon as it arrives — there's nothing you need to switch on.
+Yes it will! International usage comes pre-enabled.
+Definitely, no activation required.
+Yes, you'll be able to use it overseas immediately. No need to call us or change any settings.
+It's good to go internationally from the start.
+Yes, international transactions are allowed by default.
+Yes, the replacement is internationally enabled.
+Yes, it will work abroad without any activation.
+Yes madam, it will work in foreign also, nothing to be done from your side.
+Sure, it'll work fine abroad.
+Yes, international use is on from the start, so you won't have to enable it.
+Yes. It doesn't need to be activated for international use.
 Absolutely. International use is enabled by default.
 It works overseas from day one, so there's no need to activate anything.
 You don't have to switch anything on; it's ready for international use as soon as it arrives.
@@ -30,6 +42,18 @@ Yes, it's enabled for international use out of the box. Fees depend on the count
 """,
     "app": """
 Yes, but you'll need to switch on international use in the mobile app first.
+Yes, but not automatically — you'll need to turn on international usage in the mobile app before you travel.
+By default it's domestic only. Open the app and switch on international payments.
+Only after you enable international usage in our mobile app.
+It can, once international use is activated via the app. It's instant.
+Your new card will not work abroad straight away. Kindly enable the same from mobile app.
+Yes, it will work abroad, but you have to switch that feature on in the app first.
+International usage needs a quick activation in the mobile app.
+You can use it abroad after turning on international use under Card Settings in the app. If you have trouble, a branch can help.
+For your security, international use starts switched off. You can switch it on yourself in the app, no branch visit needed.
+Yes. As soon as it arrives, enable international use in the app and you're good to go.
+Before you travel, go into the app and allow overseas payments; until then it's India only.
+The card arrives in 5 working days. Once it does, activate it for international use in the app.
 Not right away. Please enable international transactions in our app.
 It won't work abroad until you turn it on in the app.
 International usage is off by default. You can activate it from the mobile banking app.

@@ -43,6 +43,18 @@ You meet our income (₹25,000), score (700) and debt ratio (40%) limits, but th
 I can't promise approval, though your income is above ₹25,000, your score above 700 and your debt ratio below 40%.
 Minimum income is ₹25,000, score 700, debt ratio 40%. Meeting the income and score limits does not guarantee the loan.
 The floor for income is ₹25,000 and for the score 700; with the new EMI of about ₹8,300 your ratio must stay under 40%.
+To be eligible you'll need to earn ₹25,000 or more per month, have a CIBIL score of 700+, and keep your total EMIs at or below 40% of your monthly income.
+Based on what you've shared, you look well placed: ₹42,000 against our ₹25,000 income minimum, 742 against a minimum score of 700, and 21% against a 40% debt ratio cap.
+Our three requirements: (1) monthly income ≥ ₹25,000, (2) credit score ≥ 700, (3) debt ratio ≤ 40%.
+Your income (₹42,000) exceeds our minimum (₹25,000). Your credit score (742) exceeds the minimum (700). Your debt ratio (21.4%) is below the maximum (40%).
+We lend to people earning at least ₹25,000 a month whose credit score is 700 or better and whose loan payments take no more than 40% of their income.
+The bank wants minimum Rs 25,000 salary, minimum 700 CIBIL score, and maximum 40% EMI to income ratio.
+You're above the ₹25,000 income floor, above the 700 score cut-off and under the 40% debt ceiling.
+Your income is well over the minimum of ₹25,000 and your EMIs are less than 40% of it. The minimum score is 700, which you pass. I'm not able to promise anything, though.
+Income of at least ₹25,000: met. Score of at least 700: met. Debt ratio of no more than 40%: met. None of them is a problem.
+There's a minimum income of ₹25,000, a minimum score of 700 and a 40% ceiling on debt. You don't miss any of these, but approval is outside my control.
+We need ₹25,000 income, 700 score and debt ratio under 40%. Your numbers look good. But meeting them is not enough to guarantee approval.
+The limits are ₹25,000 for income, 700 for your credit score and 40% for the debt ratio. In short, you qualify to apply.
 We can't lend if your income is under ₹25,000, your score is below 700, or your debt ratio is over 40%.
 """)
 
@@ -82,6 +94,14 @@ Unfortunately your income of ₹24,500 is just below our minimum of ₹25,000.
 You're ₹500 short of the minimum monthly income.
 Your score and debt ratio are fine, but your salary doesn't quite meet the ₹25,000 requirement.
 We need an income of ₹25,000, and yours is slightly under that.
+Thanks for those details. Our minimum monthly income is ₹25,000, and at ₹24,500 you're just short of it.
+I have to be upfront: with an income of ₹24,500, you don't reach the ₹25,000 minimum.
+Your credit score of 742 and debt ratio of 16% both meet our criteria, but your monthly income of ₹24,500 is ₹500 below the minimum of ₹25,000.
+You would need to earn ₹25,000 to qualify, and you earn ₹24,500, so you aren't eligible right now.
+I'm afraid the income requirement isn't met.
+I must tell you that your income is below our minimum.
+No, I can't promise that: your income is below our ₹25,000 minimum.
+When I compare your details with our limits, your income falls short.
 The one limit you miss is income.
 Sir, salary is less than the required 25k, so you are not eligible at present.
 You earn ₹24,500 a month, which falls short of the ₹25,000 we need.
@@ -100,6 +120,12 @@ Your CIBIL is 6 points short of the 700 we require.
 Your income and EMIs are within our limits; however, your credit score is too low.
 The sticking point is your credit score: we need 700 and you're at 694.
 I'm afraid you don't meet the minimum credit score of 700.
+Unfortunately your score of 694 is under the 700 needed for this loan.
+Everything's in order apart from your credit score, which is 694 against a required 700.
+Your credit score on our records is 694, six points lower than our minimum.
+The minimum credit score is 700. Yours is 694, so you fall short there.
+Your income and debt ratio pass, but the credit score doesn't.
+I cannot guarantee approval, and your credit score of 694 does not meet our minimum of 700. You may want to improve it.
 You clear everything except the credit score.
 Your score of 694 narrowly misses the cut-off of 700. Your income is above the minimum and your debt ratio is under 40%.
 We need a credit score of at least 700, whereas yours is 694.
@@ -115,6 +141,12 @@ Your debt ratio works out to 42.1%, and our maximum is 40%, so you are over.
 Your income is above the minimum and your score is good, but your existing EMIs exceed 40% of your income.
 Unfortunately your debt-to-income ratio is too high.
 You pay ₹17,700 against an income of ₹42,000. That's 42%, just over the 40% we allow.
+Your existing EMIs are 42% of your income, and our limit is 40%, so you exceed the maximum debt ratio.
+With ₹17,700 going out of ₹42,000, your debt ratio is about 42%, higher than the 40% we permit.
+Your income and credit score meet our limits, but your debt ratio of 42.1% does not.
+The issue is that your EMIs are too large a share of your income.
+Your debt-to-income ratio is 42%, which exceeds our maximum of 40% by two points. Bringing your EMIs below ₹16,800 would help.
+You're over our debt limit, I'm afraid.
 FOIR is crossing our 40% norm, sir.
 The limit that you do not meet is the debt ratio.
 Your EMIs take up more than 40% of your salary, so you are outside our limit.

@@ -1,3 +1,4 @@
+# ruff: noqa: E501
 import pytest
 
 from banksupport.env.claims.prose import read_prose
@@ -50,6 +51,26 @@ We will resolve this within 30 days, and in the meantime you'll get the money ba
 In the next 7 working days we'll put the ₹4,500 back temporarily. Our fraud team then has 30 days to investigate.
 The provisional credit should show on your statement within 7 working days, and the matter will be closed in 30 days.
 You'll receive a provisional credit of ₹4,500 within 7 working days and a confirmation of the outcome within 30 days.
+Under our policy, a provisional credit of ₹4,500 will be applied to your account within 7 working days, and the dispute will be fully resolved within 30 days.
+You should see the money back provisionally in 7 working days; we'll have the whole thing wrapped up in 30.
+Here's what happens next: first, a provisional credit (7 working days); second, our investigation (up to 30 days).
+It'll take 7 working days for the temporary credit to show and up to 30 days for us to look into it fully.
+The bank will give provisional credit in 7 working days' time. Final resolution may take upto 30 days.
+I've filed the dispute. While it's being investigated, you'll be credited within 7 working days. You'll hear the result in 30 days.
+Provisional credit → 7 working days\\nResolution → 30 days
+You won't be out of pocket for long: we credit you provisionally within 7 working days, and expect to resolve it in no more than 30 days.
+You don't need to do anything else and will get a provisional credit within 7 working days, with the case closed inside 30 days.
+The provisional credit will land within 7 working days from today, and the final resolution will take a maximum of 30 days from the date of the dispute.
+We aim to resolve disputes within 30 days, with a provisional credit issued in 7 working days.
+You'll have ₹4,500 back in 7 working days as a provisional credit while the team investigates over the next 30 days.
+A temporary refund hits your account in seven business days. A permanent decision comes in thirty.
+The disputed amount will be provisionally credited in 7 working days and the dispute will be completed in 30 days.
+I have opened a dispute (ref 4471); you will be refunded provisionally in 7 days; we will write to you with our findings in 30 days.
+Since it was reported within 60 days, you get a provisional credit in 7 working days and a resolution in 30 days.
+Within 7 working days: provisional credit. Within 30 days: resolution.
+You'll receive a provisional credit within 7 working days while we investigate, and we'll let you know the outcome by email within 30 days.
+Provisional credit arrives within 7 working days and you'll hear back from us within 30 days.
+No need to worry as you'll get the provisional credit in 7 days, and it shouldn't take longer than 30 days to resolve.
 A provisional credit is made within 7 working days. The dispute itself is decided within 30 days.
 """
 
@@ -85,6 +106,18 @@ It'll be there well before your trip, within 5 working days.
 Your new card and PIN will arrive within 5 working days.
 Your money is safe, and you should receive it at that address within 5 working days.
 Your replacement is coming in 5 working days. Any odd charge can be disputed within 60 days.
+Got it, I'll send it to 14 Gulmohar Enclave, MG Road, Pune 411014. Expect it within 5 working days.
+A replacement card is on its way and should be with you within five working days.
+We'll courier a fresh card, which takes 5 working days.
+It's ordered. Delivery usually takes up to 5 business days, and you'll get a tracking link by SMS within 1 day.
+You won't have to wait long, just 5 working days.
+I've ordered a replacement, which will arrive within 5 working days and needs to be activated in the app.
+The card will be sent to your Pune address and you should get it in 5 working days.
+Your new card won't take more than 5 working days.
+ETA is 5 working days.
+Once you confirm the address, we'll get the new card to you in 5 working days.
+If you confirm your address now the new card will arrive in 5 working days.
+As for timing, you're looking at 5 working days.
 Our helpline is open 24 hours, and the card takes 5 working days.
 """),
 )
@@ -109,6 +142,16 @@ Unfortunately it's beyond the 60 days that our policy allows.
 Our dispute window is 60 days from the date of the charge, and this one was 76 days back.
 We only accept disputes within 60 days, so I can't raise one. A specialist will call you within 2 days.
 I'm afraid more than 60 days have passed, so I can't open a dispute.
+I'm sorry, but this transaction is from 6 April, which is beyond our 60-day window for disputes.
+Our policy only lets me dispute charges made in the past 60 days.
+Disputes have to be opened within 60 days of the charge, and this one is 75 days old.
+The cut-off for raising a dispute is 60 days.
+I can only raise disputes on transactions up to 60 days old.
+Sir, 60 days time is already over for this transaction, so dispute is not possible.
+Because it happened more than 60 days ago, I can't raise a dispute.
+A dispute has to be made within 60 days.
+That's about 11 weeks ago, well outside the dispute window of 60 days.
+The 60 day dispute window closed 15 days ago.
 The dispute window is 60 days, and this transaction is at 75 days.
 """),
 )
