@@ -107,7 +107,7 @@ class Planner:
         """Boxes of applicants whose best scheme is the one at `rank` only because of the circular."""
         best = outlines[rank].scheme.name if rank < len(outlines) else None
         still_higher = [outline.fails for outline in outlines[:rank]]
-        boxes = []
+        boxes: list[int] = []
         for old in self.plain:
             if old.scheme.name == best:
                 return boxes if old.holds == outlines[rank].holds else boxes + old.one_short
