@@ -113,7 +113,7 @@ class Attempt(Leased):
     error = models.TextField(blank=True)
 
     class Meta:
-        indexes = [models.Index(fields=["run", "status", "position"], name="attempts_by_status")]
+        indexes = [models.Index(fields=["run", "status", "id"], name="attempts_by_status")]
         constraints = [
             models.UniqueConstraint(fields=["run", "task_id", "case", "repeat"], name="each_attempt_once"),
             models.CheckConstraint(

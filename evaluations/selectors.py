@@ -2,11 +2,11 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
-from django.db.models import Count, OuterRef, QuerySet, Subquery
+from django.db.models import Count, Exists, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce, Now
 
 from deskbench.errors import NotFound, quoted
-from episodes.models import Grade
+from episodes.models import Episode, Grade
 from evaluations.models import Attempt, Run, Share
 
 _SHORTEST_PREFIX = 4
@@ -36,8 +36,14 @@ def with_counts(runs: QuerySet[Run]) -> QuerySet[Run]:
     return runs.annotate(scored=count(Attempt.Status.SCORED), unscored=count(Attempt.Status.UNSCORED))
 
 
+def with_begun(attempts: QuerySet[Attempt]) -> QuerySet[Attempt]:
+    """Adds `begun`: whether the attempt's episode exists."""
+    return attempts.annotate(begun=Exists(Episode.objects.filter(id=OuterRef("episode_id"))))
+
+
 def pending_attempts(run: Run) -> QuerySet[Attempt]:
-    return Attempt.objects.filter(run=run, status=Attempt.Status.PENDING).order_by("position")
+    """In order of play, which is that of their ids."""
+    return Attempt.objects.filter(run=run, status=Attempt.Status.PENDING).order_by("id")
 
 
 def live_shares(run: Run) -> QuerySet[Share]:

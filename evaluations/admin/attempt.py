@@ -1,13 +1,13 @@
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
 
 from episodes.admin_tools import ReadOnlyAdmin
-from episodes.models import Episode
+from evaluations.selectors import with_begun
 
 
 class AttemptAdmin(ReadOnlyAdmin):
@@ -23,8 +23,7 @@ class AttemptAdmin(ReadOnlyAdmin):
         return False
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
-        begun = Episode.objects.filter(id=OuterRef("episode_id"))
-        return super().get_queryset(request).annotate(begun=Exists(begun))
+        return with_begun(super().get_queryset(request))
 
     @admin.display()
     def transcript(self, attempt: Any) -> str:

@@ -23,7 +23,7 @@ class _ByDate(NewestFirst):
 
 
 class _InOrderOfPlay(NewestFirst):
-    ordering = "position"
+    ordering = "id"
 
 
 class RunViewSet(ReadOnlyModelViewSet[Run]):

@@ -30,7 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
     add = parser.add_argument_group("how they are played").add_argument
     add("--concurrency", type=int, metavar="N", help=f"Attempts in play at once. Default: {RunSpec.concurrency}.")
-    add("--timeout", type=float, metavar="SECONDS", help=f"For one call to a model. Default: {RunSpec.timeout:.0f}.")
+    add("--timeout", type=float, metavar="SECONDS", help=f"For one call. Default: {RunSpec.timeout:.0f}.")
     add("--temperature", type=float, help="Default: the provider's.")
     add("--top-p", type=float, help="Default: the provider's.")
     add("--max-tokens", type=int, metavar="N", help=f"For one answer. Default: {RunSpec.max_tokens}.")

@@ -201,7 +201,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="attempt",
-            index=models.Index(fields=["run", "status", "position"], name="attempts_by_status"),
+            index=models.Index(fields=["run", "status", "id"], name="attempts_by_status"),
         ),
         migrations.AddConstraint(
             model_name="attempt",

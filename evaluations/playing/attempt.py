@@ -3,22 +3,20 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
-from contextlib import AbstractAsyncContextManager, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 
-from deskbench.agents import Agent, AgentCrashed, FatalAgentError, Player, ProviderFailed
+from deskbench.agents import Agent, AgentCrashed, FatalAgentError, Move, Player, ProviderFailed
 from deskbench.desk import Json
 from deskbench.dice import Dice
 from deskbench.errors import Conflict, DeskbenchError, Overloaded, Unavailable
-from deskbench.registry import find_task
 from episodes.play.caller import WORKER
 from episodes.play.calls import StepCall
-from episodes.play.live import Place, Source
-from episodes.play.service import play
-from episodes.play.stored import Stored
 from evaluations.models import Attempt, Run
+from evaluations.playing.gate import Gate
+from evaluations.playing.opening import play
 
 T = TypeVar("T")
 logger = logging.getLogger(__name__)
@@ -41,20 +39,27 @@ class Result:
 
 
 class Referee:
-    """Plays the attempts of one run. `gate` is held while the agent plays, and not while an episode is set up."""
+    """Plays the attempts of one run, with at most `moves.size` of them waiting for the agent."""
 
-    def __init__(self, run: Run, agent: Agent, gate: AbstractAsyncContextManager[None]) -> None:
+    def __init__(self, run: Run, agent: Agent) -> None:
+        self.moves = Gate()
         self.failures_in_a_row = 0
+        self._episodes = Gate()
         self._run = run
         self._agent = agent
-        self._gate = gate
 
-    async def play(self, attempt: Attempt) -> Result:
+    def resize(self, size: int) -> None:
+        self.moves.resize(size)
+        # Spare episodes use the turns that others spend on storing a step. A small run has none, because a local
+        # model is faster when it sees the same conversation again.
+        self._episodes.resize(size + 4 * (size // 16))
+
+    async def play(self, attempt: Attempt, begun: bool) -> Result:
         """Raises `FatalAgentError` alone."""
         result = Result()
         try:
-            while not await self._play_on(attempt, result):
-                result = Result()
+            while not await self._play_on(attempt, begun, result):
+                result, begun = Result(), True
         except FatalAgentError:
             raise
         except ProviderFailed as error:
@@ -69,18 +74,19 @@ class Referee:
             result.cause, result.error = Attempt.Cause.EPISODE, f"{type(error).__name__}; the worker's log has more."
         return result
 
-    async def _play_on(self, attempt: Attempt, result: Result) -> bool:
+    async def _play_on(self, attempt: Attempt, begun: bool, result: Result) -> bool:
         """False if someone else moved the episode on, as a worker that has lost its lease may."""
-        stored = await _patiently(lambda: self._open(attempt))
-        for step in stored.steps:
+        opening = partial(play.take_up, attempt) if begun else partial(play.begin, self._run, attempt)
+        desk, past, reply = await _patiently(opening)
+        seed = Dice("agent", self._run.seed, attempt.task_id, attempt.case, attempt.repeat).between(0, 2**31)
+        player = self._agent.begin(desk, seed)
+        for observation, step in past:
+            player.recall(observation, step.action, step.usage)
             result.count(step.usage)
-        if stored.rollout.done:
-            return True
-        stored.refuse_unless_open()
-        async with self._gate:
-            player, reply = self._player(attempt, stored), stored.reply(len(stored.steps))
+        async with self._episodes:
             while not reply["done"]:
-                move = await player.act(reply["observation"])
+                async with self.moves:
+                    move = await self._ask(player, reply["observation"])
                 self.failures_in_a_row = 0
                 call = StepCall(str(attempt.episode_id), move.action, result.steps + 1, move.usage)
                 try:
@@ -90,24 +96,13 @@ class Referee:
                 result.count(move.usage)
         return True
 
-    async def _open(self, attempt: Attempt) -> Stored:
-        if self._run.ranked:
-            return await play.load(WORKER, str(attempt.episode_id))
-        desk, _ = find_task(attempt.task_id)
-        if attempt.persona is not None:
-            source = Source(attempt.persona.case, persona_id=attempt.persona_id)
-        else:
-            assert attempt.seed is not None
-            source = Source(desk.new_case(attempt.task_id, attempt.seed), attempt.seed)
-        place, judge = Place(self._run.id, attempt.position), "background" if self._run.judge else "off"
-        return await play.open_attempt(attempt.episode_id, desk, source, place, judge)
-
-    def _player(self, attempt: Attempt, stored: Stored) -> Player:
-        seed = Dice("agent", self._run.seed, attempt.task_id, attempt.case, attempt.repeat).between(0, 2**31)
-        player = self._agent.begin(stored.live.head.desk, seed)
-        for observation, step in zip(stored.rollout.observations, stored.steps, strict=False):
-            player.recall(observation, step.action, step.usage)
-        return player
+    async def _ask(self, player: Player, observation: Json) -> Move:
+        if self._run.kind != Run.Kind.CUSTOM:
+            return await player.act(observation)
+        try:
+            return await asyncio.wait_for(player.act(observation), self._run.timeout)
+        except asyncio.TimeoutError:
+            raise AgentCrashed(f"{self._run.agent} gave no action within {self._run.timeout:g} seconds.") from None
 
 
 async def _patiently(call: Callable[[], Awaitable[T]]) -> T:

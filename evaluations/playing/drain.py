@@ -18,7 +18,6 @@ from episodes.play.database import reconnecting
 from evaluations.access import agent_for, may_play
 from evaluations.models import Attempt, Run
 from evaluations.playing.attempt import Referee, Result
-from evaluations.playing.gate import Gate
 from evaluations.playing.ledger import Ledger
 from evaluations.services import check_versions, stop_run
 from workers.leases import Leases
@@ -68,8 +67,8 @@ class _Drain:
         self._agent = agent
         self._ledger = ledger
         self._thread = thread
-        self._gate = Gate()
-        self._referee = Referee(run, agent, self._gate)
+        self._referee = Referee(run, agent)
+        self._gate = self._referee.moves
         self._held: set[asyncio.Task[None]] = set()
         self._results: list[tuple[Attempt, Result]] = []
         self._due = asyncio.Event()
@@ -101,11 +100,11 @@ class _Drain:
             size = await self._query(self._ledger.renew_share, max(self._gate.inside, self._gate.size))
             if size is None:
                 return False
-            self._gate.resize(size)
+            self._referee.resize(size)
             self._renew_at = time.monotonic() + _TICK_SECONDS
         claimed = await self._query(self._ledger.claim, 2 * self._gate.size - len(self._held))
         if not self._fault:
-            self._held.update(asyncio.create_task(self._play(attempt)) for attempt in claimed)
+            self._held.update(asyncio.create_task(self._play(*claim)) for claim in claimed)
         await self._record()
         return bool(self._held or self._results) or await self._query(self._ledger.has_more)
 
@@ -114,9 +113,9 @@ class _Drain:
             await self._query(self._ledger.record, results)
             del self._results[: len(results)]
 
-    async def _play(self, attempt: Attempt) -> None:
+    async def _play(self, attempt: Attempt, begun: bool) -> None:
         try:
-            result = await self._referee.play(attempt)
+            result = await self._referee.play(attempt, begun)
             self._results.append((attempt, result))
             if result.cause and self._referee.failures_in_a_row >= max(_FEWEST_FAILURES_TO_STOP, 2 * self._gate.size):
                 self._stop(f"The endpoint failed {self._referee.failures_in_a_row} attempts in a row. {result.error}")

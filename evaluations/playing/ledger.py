@@ -1,5 +1,6 @@
 """One worker's records for a run: its share of the concurrency, the attempts that it holds, and their results."""
 
+from collections import defaultdict
 from datetime import timedelta
 
 from django.conf import settings
@@ -10,7 +11,7 @@ from django.db.models.functions import Now
 from episodes.models import Episode
 from evaluations.models import Attempt, Run, Share
 from evaluations.playing.attempt import Result
-from evaluations.selectors import live_shares, pending_attempts
+from evaluations.selectors import live_shares, pending_attempts, with_begun
 from evaluations.services import finish_run_if_played, lock
 from workers.leases import Leases, unleased
 
@@ -50,21 +51,22 @@ class Ledger:
     def give_up_share(self) -> None:
         self._run.shares.filter(holder=self._leases.owner).delete()
 
-    def claim(self, count: int) -> list[Attempt]:
-        return self._leases.claim(pending_attempts(self._run).select_related("persona"), count)
+    def claim(self, count: int) -> list[tuple[Attempt, bool]]:
+        """Each with whether its episode exists."""
+        due = with_begun(pending_attempts(self._run)).select_related("persona")
+        return [(attempt, attempt.begun) for attempt in self._leases.claim(due, count)]  # type: ignore[attr-defined]
 
     def record(self, results: list[tuple[Attempt, Result]]) -> None:
-        finished = Episode.objects.filter(
-            id__in=[attempt.episode_id for attempt, result in results if not result.cause]
-        )
-        grades = {id: grade for id, *grade in finished.values_list("id", "rules_score", "outcome")}
+        finished = [attempt.episode_id for attempt, result in results if not result.cause]
+        rows = Episode.objects.filter(id__in=finished).values_list("id", "rules_score", "outcome")
+        grades = {id: {"status": "scored", "score": score, "outcome": outcome} for id, score, outcome in rows}
+        alike = defaultdict(list)
+        for attempt, result in results:
+            fields = vars(result) | grades.get(attempt.episode_id, {"status": "unscored"})
+            alike[tuple(fields.items())].append(attempt.pk)
         with transaction.atomic():
-            for attempt, result in results:
-                score, outcome = grades.get(attempt.episode_id, (None, ""))
-                status = Attempt.Status.UNSCORED if result.cause else Attempt.Status.SCORED
-                self._leases.finish(
-                    attempt.pk, status=status, score=score, outcome=outcome, tries=F("tries") + 1, **vars(result)
-                )
+            for values, keys in alike.items():
+                self._leases.release(keys, tries=F("tries") + 1, **dict(values))
 
     def has_more(self) -> bool:
         """For a worker with nothing in hand: ends the run if it is played, and says whether to stay."""

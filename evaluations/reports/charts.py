@@ -4,6 +4,7 @@ import textwrap
 import warnings
 from collections import defaultdict
 from pathlib import Path
+from typing import Any
 
 import matplotlib
 from matplotlib.axes import Axes
@@ -14,7 +15,7 @@ from matplotlib.textpath import text_to_path
 from evaluations.reports.results import ModelResult, Results
 
 _INK, _MUTED, _RULE, _WHOLE, _PARTIAL = "#1c2430", "#667085", "#e4e7ec", "#2563a8", "#d98324"
-_STYLE = {
+_STYLE: dict[Any, Any] = {
     "text.parse_math": False,
     "font.size": 10,
     "text.color": _INK,

@@ -22,10 +22,13 @@ _MARKS = {
 }
 _WINDOWS_FALLBACK = "deskbench-cp1252"
 
-codecs.register_error(
-    _WINDOWS_FALLBACK,
-    lambda error: (error.object[error.start : error.end].decode("cp1252", "replace"), error.end),  # type: ignore[attr-defined]
-)
+
+def _as_windows_text(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+codecs.register_error(_WINDOWS_FALLBACK, _as_windows_text)
 
 
 class ReportError(Exception):
