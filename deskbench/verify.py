@@ -26,7 +26,7 @@ class Replayed(NamedTuple):
 
 def verify(lines: Iterable[str]) -> Replayed:
     records = _records(lines)
-    _, head = next(records, (0, {}))
+    head: Any = next((record for _, record in records), None)
     try:
         submission = head["submission"]
         name, claimed, size = str(submission["name"]), float(submission["score"]), int(submission["cases"])

@@ -33,7 +33,7 @@ class SuiteFilter(admin.SimpleListFilter):
 class SubmissionAdmin(ReadOnlyAdmin):
     """Staff can hide an entry or start one, and cannot edit a score."""
 
-    list_display = ["name", "table", "suite", "owner", "status", "rules_score", "visible", "created_at"]
+    list_display = ["name", "table", "suite", "owner", "status", "rules_score", "visible", "opened"]
     list_filter = ["table", SuiteFilter, "status", "hidden"]
     list_select_related = ["owner"]
     search_fields = ["name", "model", "organisation", "owner__username"]
@@ -48,11 +48,15 @@ class SubmissionAdmin(ReadOnlyAdmin):
 
     @admin.display(ordering="score", description="score")
     def rules_score(self, submission: Submission) -> str | None:
-        return "{:.3f} ({:.3f} to {:.3f})".format(*submission.estimate) if submission.finished else None
+        return f"{submission.score:.3f}" if submission.finished else None
 
     @admin.display(boolean=True, ordering="-hidden")
     def visible(self, submission: Submission) -> bool:
         return not submission.hidden
+
+    @admin.display(ordering="id")
+    def opened(self, submission: Submission) -> str:
+        return f"{submission.created_at:%d %b %Y}"
 
     def progress(self, submission: Submission) -> str:
         return f"{selectors.progress([submission])[submission.id]} of {submission.cases} cases"

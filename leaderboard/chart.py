@@ -88,7 +88,7 @@ def lay_out(entries: Sequence[Submission], baselines: Sequence[Submission], by: 
 
     taken += [Box(plot.left, y_of(s.estimate.mean) - 0.5, plot.right, y_of(s.estimate.mean) + 0.5) for s in baselines]
     levels = [Level(y_of(s.estimate.mean), place(_along(s, y_of(s.estimate.mean), plot))) for s in baselines]
-    points = [point._replace(label=place(_around(point, 30 if width > 500 else 20))) for point in points]
+    points = [point._replace(label=place(_around(point, min(width // 16, 40)))) for point in points]
     x_ticks = [(x_of(tick), f"${tick:g}" if by == "cost" else f"{tick:g}") for tick in ticks]
     y_ticks = [(y_of(tick / 5), f"{tick / 5:.1f}") for tick in range(6)]
     return Chart(width, height, plot, x_ticks, y_ticks, points, levels)

@@ -13,13 +13,13 @@ from evaluations.spec import RunSpec
 from leaderboard.entries import describe_entry
 
 
-class SignUpForm(UserCreationForm):  # type: ignore[type-arg]
+class SignUpForm(UserCreationForm):
     # ASCII, so that no name on the board can look like another's.
     username = forms.CharField(
         label="User name",
         max_length=40,
         validators=[ASCIIUsernameValidator()],
-        help_text="Shown beside your entries. Letters, digits and @ . + - _",
+        help_text="Shown beside your entries. Letters, digits and @.+-_",
         widget=forms.TextInput({"autocomplete": "username", "autocapitalize": "none"}),
     )
 

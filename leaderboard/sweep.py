@@ -21,6 +21,7 @@ from workers.wake import wake
 BASELINE_TASK = "leaderboard.start_baseline"
 _SHORTEST_PAUSE, _LONGEST_PAUSE = timedelta(seconds=30), timedelta(hours=1)
 _JUDGEMENTS_AT_ONCE = 10
+_JUDGEMENT_STANDS = timedelta(minutes=1)
 
 
 def _open() -> QuerySet[Submission]:
@@ -65,6 +66,7 @@ def refresh_judgements() -> None:
     """First those that wait for the judge; then the others in turn, which is how a regrade reaches the board."""
     if Grade.objects.filter(source=Grade.Source.JUDGE).exists():
         finished = Submission.objects.filter(status=Submission.Status.FINISHED)
+        finished = finished.exclude(judge_checked_at__gt=timezone.now() - _JUDGEMENT_STANDS)
         ids = finished.order_by(F("judge_checked_at").asc(nulls_first=True), "id").values_list("id", flat=True)
         for id in ids[:_JUDGEMENTS_AT_ONCE]:
             services.refresh_judgement(id)

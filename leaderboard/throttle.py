@@ -46,6 +46,12 @@ def limit_sign_in(view: View) -> View:
     return _limited(view, limits, refund_success=True)
 
 
+def limit_password_change(view: View) -> View:
+    return _limited(
+        view, lambda request: [Limit(f"password {request.user.pk}", 10, _QUARTER_HOUR)], refund_success=True
+    )
+
+
 def limit_sign_up(view: View) -> View:
     return _limited(view, lambda request: [Limit(f"sign-up {_address(request)}", 20, timedelta(hours=1))])
 

@@ -42,7 +42,7 @@ class SubmissionViewSet(_Submissions):
 
     def get_queryset(self) -> QuerySet[Submission]:
         readable = selectors.readable_submissions(self.request.user).defer("breakdown")
-        return readable.filter(owner=self.request.user) if self.action in ("finish", "case") else readable
+        return readable.filter(owner_id=self.request.user.pk) if self.action in ("finish", "case") else readable
 
     def list(self, request: Request) -> Response:
         return self.page_of(self.filter_queryset(self.get_queryset()))

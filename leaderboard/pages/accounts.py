@@ -21,7 +21,7 @@ from leaderboard import services
 from leaderboard.forms import KeyForm, SignUpForm
 from leaderboard.pages.common import site_url
 from leaderboard.ranking import standings
-from leaderboard.throttle import limit_sign_in, limit_sign_up
+from leaderboard.throttle import limit_password_change, limit_sign_in, limit_sign_up
 
 MAX_KEYS = 20
 _SUBMISSIONS_PER_PAGE = 20
@@ -29,13 +29,13 @@ _SUBMISSIONS_PER_PAGE = 20
 sign_in = limit_sign_in(LoginView.as_view(template_name="leaderboard/sign_in.html"))
 
 
-class _ChangePassword(SuccessMessageMixin, PasswordChangeView):  # type: ignore[type-arg]
+class _ChangePassword(SuccessMessageMixin, PasswordChangeView):
     template_name = "leaderboard/password.html"
     success_url = reverse_lazy("account")
     success_message = "Your password is changed."
 
 
-change_password = limit_sign_in(_ChangePassword.as_view())
+change_password = limit_password_change(_ChangePassword.as_view())
 
 
 @sensitive_post_parameters()

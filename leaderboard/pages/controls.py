@@ -39,7 +39,7 @@ def read_action(desk: Desk[Any], form: QueryDict) -> Json:
     for name, field in desk.action_model.model_fields.items():
         text = form.get(name, "").replace("\r\n", "\n")
         if text or field.is_required():
-            action[name] = _typed(name, text, TypeAdapter(field.annotation))
+            action[name] = _typed(name, text, TypeAdapter(field.annotation or str))
     return action
 
 

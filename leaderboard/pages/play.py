@@ -13,7 +13,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from deskbench.errors import Conflict, InvalidRequest
-from deskbench.options import Base, ResetOptions
+from deskbench.options import Base, read_options
 from deskbench.registry import all_tasks, find_task
 from episodes.models import Episode
 from episodes.play.caller import Caller
@@ -41,7 +41,7 @@ def start_play(request: HttpRequest, task_id: str) -> HttpResponse:
         return redirect("task", task_id)
     if (caller := _caller(request)) is None:
         return redirect_to_login(reverse("task", args=[task_id]))
-    reply = async_to_sync(play.reset)(caller, Base(find_task(task_id)[0], task_id), ResetOptions())
+    reply = async_to_sync(play.reset)(caller, Base(find_task(task_id)[0], task_id), read_options({}))
     return redirect("play", reply["episode_id"])
 
 

@@ -41,7 +41,7 @@ def spaced(name: str) -> str:
 
 @register.filter
 def versions_in_words(versions: str) -> str:
-    return ", ".join(f"{task_id} v{version}" for task_id, version in read_versions(versions).items())
+    return ", ".join(f"{task_id}\N{NO-BREAK SPACE}v{version}" for task_id, version in read_versions(versions).items())
 
 
 @register.simple_tag

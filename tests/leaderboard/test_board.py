@@ -1,0 +1,118 @@
+import csv
+import re
+
+import pytest
+
+from deskbench.statistics import Estimate, Tally
+from leaderboard.ranking import difference, standings
+from tests.leaderboard.entries import row
+
+pytestmark = pytest.mark.usefixtures("database")
+
+
+def names(response, table="community"):
+    section = response.text.partition(f'id="{table}"')[2].partition("</section>")[0]
+    return re.findall(r'<a href="/submissions/[^"]+">([^<]+)</a>', section)
+
+
+def test_a_rank_counts_the_intervals_wholly_above():
+    scores = [0.875, 0.8125, 0.75, 0.6875, 0.25]
+    entries = [row(str(score), score, reach=0.0625) for score in scores]
+    # Intervals that only touch do not outrank.
+    assert [standing.rank for standing in standings(entries)] == [1, 1, 1, 2, 5]
+
+
+def test_only_rivals_of_the_same_table_suite_and_versions_count():
+    mine = row("mine", 0.2)
+    others = [row("a", 0.9, table="verified"), row("b", 0.9, suite="classic"), row("c", 0.9, versions="walk_in@0")]
+    others += [row("d", 0.9, hidden=True), row("oracle", 1.0, table="baseline")]
+    ranked = standings([mine, *others])
+    assert [standing.rank for standing in ranked] == [1, 1, 1, 1, None, None]
+    assert ranked[0].owner_submissions == 4
+
+
+def test_the_board_opens_on_hard_with_baselines_in_both_tables(client):
+    row("ours", 0.5, table="verified"), row("theirs", 0.4), row("old", 0.9, versions="walk_in@0")
+    row("oracle", 1.0, table="baseline"), row("random", 0.0, table="baseline"), row("easy", 1.0, suite="classic")
+    board = client.get("/")
+    assert names(board, "verified") == ["oracle", "ours", "random"]
+    assert names(board) == ["oracle", "theirs", "random"]
+    assert names(client.get("/?suite=classic")) == ["easy"]
+    assert "versions=walk_in%400" in board.text
+    assert names(client.get("/?versions=walk_in@0")) == ["old"]
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ("", "Bca"),
+        ("sort=score", "acB"),
+        ("sort=name", "aBc"),
+        ("sort=-date", "cBa"),
+        ("sort=steps", "caB"),
+        ("sort=cost", "Bac"),
+        ("sort=-cost", "aBc"),
+        ("sort=-live_call", "aBc"),
+        ("q=LAB", "c"),
+        ("q=ravi", "B"),
+        ("table=verified", ""),
+        ("community_page=nonsense", "Bca"),
+    ],
+)
+def test_the_url_sorts_and_filters(client, query, expected):
+    def tasks(live_call):
+        return {"walk_in": {"mean": 0.5}, "live_call": {"mean": live_call}}
+
+    row("a", 0.1, steps=10, cost=10, tasks=tasks(1.0))
+    row("B", 0.9, steps=11, cost=9, tasks=tasks(0.5), owner="ravi")
+    row("c", 0.5, steps=2, tasks=tasks(1e-05), organisation="The Lab")
+    assert "".join(names(client.get(f"/?{query}"))) == expected
+
+
+@pytest.mark.parametrize("query", ["suite=easy", "sort=owner__password", "table=x", "versions=a@b", "q=" + "x" * 201])
+def test_a_wrong_filter_is_explained(client, query):
+    for path in ("/", "/leaderboard.csv"):
+        reply = client.get(f"{path}?{query}")
+        assert reply.status_code == 422
+        assert re.search("Valid: |at most", reply.text)
+
+
+def test_downloads_hold_every_row_with_its_true_rank_and_no_formula(client):
+    for number in range(30):
+        row(f"entry {number}", 0.9)
+    row("=cmd|'/c calc'!A1", 0.25, model="+1", organisation="@sum(A1)", owner="-2")
+    rows = list(csv.DictReader(client.get("/leaderboard.csv").text.splitlines()))
+    assert len(rows) == 31
+    assert [rows[-1][name][:2] for name in ("name", "model", "organisation", "owner")] == ["'=", "'+", "'@", "'-"]
+    assert (rows[-1]["rank"], rows[-1]["score"], rows[-1]["ci95_low"], rows[-1]["walk_in"]) == (
+        "31",
+        "0.25",
+        "0.2",
+        "0.25",
+    )
+    (found,) = client.get("/leaderboard.json?q=calc").json()["results"]
+    assert (found["name"], found["rank"]) == ("=cmd|'/c calc'!A1", 31)
+    assert len(names(client.get("/"))) == 25
+    assert len(names(client.get("/?community_page=2"))) == 6
+
+
+def test_the_difference_matches_newcombes_example():
+    # 56 of 70 against 48 of 80, with Wilson's limits for each.
+    gap = difference(Estimate(0.8, 0.6918, 0.8770), Estimate(0.6, 0.4905, 0.7004))
+    assert gap == pytest.approx((0.2, 0.0524, 0.3339), abs=2e-4)
+    same = Tally([1.0] * 100).estimate()
+    assert difference(same, same).low < 0 < difference(same, same).high
+
+
+def test_comparing_says_who_is_ahead_and_refuses_unlike_entries(client):
+    best, near, far = row("best", 0.9), row("near", 0.88), row("far", 0.2, table="verified")
+
+    def compare(first, second):
+        return client.get("/compare/", {"a": first.id, "b": second.id})
+
+    assert "Too close to call" in compare(best, near).text
+    assert "B scores higher" in compare(far, best).text
+    assert "−0.700" in compare(far, best).text
+    assert compare(best, row("old", 0.5, versions="walk_in@0")).status_code == 422
+    assert compare(best, best).status_code == 422
+    assert client.get("/compare/?a=nonsense").status_code == 404
