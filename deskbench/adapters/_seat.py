@@ -1,0 +1,107 @@
+"""What every adapter plays through: one task, an episode at a time, here or on a server, ending in a `Verdict`."""
+
+import os
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeVar
+
+from deskbench.cases import SPLIT_SIZES
+from deskbench.client import Env
+from deskbench.client.common import action_json, options_json
+from deskbench.client.local import local_case
+from deskbench.desk import Case, Json
+from deskbench.errors import Conflict
+from deskbench.options import Base, ResetOptions, choose_seed, read_options
+from deskbench.registry import find_task
+from deskbench.rollout import replay
+from deskbench.verdict import Criterion, Verdict
+
+T = TypeVar("T")
+
+
+class Seat:
+    """`reset` needs options that name a case. Without `api_key`, DESKBENCH_API_KEY is used."""
+
+    def __init__(
+        self, task_id: str, base_url: str | None = None, api_key: str | None = None, judge: str | None = None
+    ) -> None:
+        self.desk, self.task = find_task(task_id)
+        self._judge = read_options({"judge": judge}).judge
+        api_key = api_key or os.environ.get("DESKBENCH_API_KEY")
+        self._server: Env | None = None if base_url is None else Env(base_url, api_key=api_key, desk=self.desk)
+        self._options = ResetOptions()
+        self._state: Any = None
+        self._actions: list[Json] = []
+        self.observation: Json = {}
+        self.rewards: list[float] = []
+        self.verdict: Verdict | None = None
+        """Set once the episode is over."""
+
+    @property
+    def episode_id(self) -> str | None:
+        """Of the episode that the server stores."""
+        return self._server.episode_id if self._server else None
+
+    @property
+    def message(self) -> str:
+        """The observation as a model is told it."""
+        return self.desk.describe_observation(self.observation)
+
+    @property
+    def score(self) -> float:
+        """0 for an episode that was left unfinished."""
+        return self.verdict.score if self.verdict else 0.0
+
+    def reset(self, **case: Any) -> None:
+        raw = options_json({"task_id": self.task.id, "judge": self._judge, **case})
+        options = read_options(raw)
+        if self._server is None:
+            self._state, observation = self.desk.start(local_case(Base(self.desk, self.task.id), options)[1])
+        else:
+            observation = self._server.reset(**raw)
+            if (theirs := observation["metadata"]["task_version"]) != self.task.version:
+                raise Conflict(f"The server has version {theirs} of {self.task.id}; this has {self.task.version}.")
+        self._options, self.observation = options, observation
+        self._actions, self.rewards, self.verdict = [], [], None
+
+    def step(self, action: Any) -> float:
+        if self.verdict or not self.observation:
+            raise Conflict("No episode is open: call `reset`.")
+        action = self.desk.read_action(action_json(action))
+        if self._server is None:
+            self._state, self.observation, reward, done = self.desk.step(self._state, action)
+            self.verdict = self.desk.grade(self._state) if done else None
+        else:
+            result = self._server.step(action)
+            self._actions.append(action)
+            self.observation, reward = result.observation, result.reward
+            self.verdict = self._verdict_there(self._server) if result.done else None
+        self.rewards.append(reward)
+        return reward
+
+    def close(self) -> None:
+        if self._server:
+            self._server.close()
+
+    async def unblocked(self, method: Callable[..., T], *arguments: Any, **options: Any) -> T:
+        """Calls one of the methods above, in a thread if it has to wait for a server."""
+        from anyio import to_thread
+
+        call = partial(method, *arguments, **options)
+        return await to_thread.run_sync(call) if self._server else call()
+
+    def _verdict_there(self, server: Env) -> Verdict:
+        """The play routes give a score and no more. A desk is pure, so a replay gives the rest."""
+        if self._options.split in (None, *SPLIT_SIZES):
+            case = self.desk.new_case(self.task.id, choose_seed(self._options))
+        else:  # Only the server has an imported set, and it reveals the persona at the end.
+            case = Case(self.task.id, self.task.version, "", server.get_state()["persona"])
+        rollout = replay(self.desk, case, self._actions)
+        if not rollout.done or rollout.actions != self._actions:
+            raise Conflict(f"The server plays {self.task.id} by other rules. Install the same release on both.")
+        verdict, metadata = self.desk.grade(rollout.state), self.observation["metadata"]
+        if metadata.get("graded_by") != "judge":
+            return verdict
+        criteria = tuple(Criterion(name, **marks) for name, marks in metadata["criteria"].items())
+        explanation = " ".join(criterion.reason for criterion in criteria if criterion.judged)
+        return verdict._replace(score=metadata["score"], criteria=criteria, explanation=explanation)

@@ -1,0 +1,105 @@
+"""Importing this registers `deskbench/<task>-v<version>` with Gymnasium, for every task of every installed desk."""
+
+from string import ascii_letters
+from typing import Any
+
+from deskbench.adapters._extras import needs
+from deskbench.adapters._seat import Seat
+from deskbench.agents import extract_action
+from deskbench.cases import MAX_SEED, SPLIT_SIZES
+from deskbench.desk import Json
+from deskbench.errors import InvalidRequest, quoted
+from deskbench.registry import all_tasks
+
+with needs("gymnasium", "gymnasium"):
+    import gymnasium
+
+__all__ = ["AnyText", "DeskEnv"]
+
+_OPTIONS = ("split", "index")
+
+
+class AnyText(gymnasium.Space[str]):
+    """Gymnasium's `Text` needs a list of its characters, and models write in every script."""
+
+    def sample(self, mask: Any = None, probability: Any = None) -> str:
+        return "".join(self.np_random.choice(list(ascii_letters), 12))
+
+    def contains(self, x: Any) -> bool:
+        return isinstance(x, str)
+
+    @property
+    def is_np_flattenable(self) -> bool:
+        return False
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, AnyText)
+
+    def __repr__(self) -> str:
+        return "AnyText()"
+
+
+class DeskEnv(gymnasium.Env[dict[str, str], Any]):
+    """An observation is the text that a model needs, and `info["observation"]` the desk's own fields.
+
+    An action is a model's output, or the desk's action as a dict. With `split`, every case comes from that split.
+    """
+
+    def __init__(
+        self,
+        task_id: str,
+        split: str | None = None,
+        base_url: str | None = None,
+        api_key: str | None = None,
+        judge: str | None = None,
+        render_mode: None = None,
+    ) -> None:
+        if render_mode is not None:
+            raise InvalidRequest("There is nothing to render: observations are text.", "render_mode")
+        self._seat = Seat(task_id, base_url, api_key, judge)
+        self._split = split
+        self.observation_space = gymnasium.spaces.Dict(instructions=AnyText(), message=AnyText())  # type: ignore[assignment]
+        self.action_space = AnyText()
+
+    @property
+    def episode_id(self) -> str | None:
+        """The server's id for the episode. It stays out of `info`, which the same seed must repeat."""
+        return self._seat.episode_id
+
+    def reset(self, *, seed: int | None = None, options: Json | None = None) -> tuple[dict[str, str], Json]:
+        """Plays case `seed`. Within a split, `seed` only fixes the draw of cases that `index` does not name."""
+        super().reset(seed=seed)
+        self._seat.reset(**self._choose_case(seed, options or {}))
+        return self._observe()
+
+    def step(self, action: Any) -> tuple[dict[str, str], float, bool, bool, Json]:
+        seat = self._seat
+        reward = seat.step(extract_action(seat.desk, action) if isinstance(action, str) else action)
+        observation, info = self._observe()
+        if seat.verdict is None:
+            return observation, reward, False, False, info
+        info |= {"score": seat.verdict.score, "outcome": seat.verdict.outcome}
+        return observation, reward, not seat.verdict.truncated, seat.verdict.truncated, info
+
+    def close(self) -> None:
+        self._seat.close()
+
+    def _choose_case(self, seed: int | None, options: Json) -> Json:
+        for name in options:
+            if name not in _OPTIONS:
+                raise InvalidRequest(f"Unknown option {quoted(name)}. Valid: {', '.join(_OPTIONS)}.", "options")
+        split, index = options.get("split", self._split), options.get("index")
+        if split is None and index is None:
+            return {"seed": int(self.np_random.integers(MAX_SEED)) if seed is None else seed}
+        if index is None and split in SPLIT_SIZES:
+            index = int(self.np_random.integers(SPLIT_SIZES[split]))
+        return {"split": split, "index": index}
+
+    def _observe(self) -> tuple[dict[str, str], Json]:
+        seen = self._seat.observation
+        seen["metadata"].pop("episode_id", None)
+        return {"instructions": seen["instructions"], "message": self._seat.message}, {"observation": seen}
+
+
+for _, _task in all_tasks().values():
+    gymnasium.register(f"deskbench/{_task.id}-v{_task.version}", f"{__name__}:DeskEnv", kwargs={"task_id": _task.id})
