@@ -17,6 +17,7 @@ import uvicorn
 
 from deskbench.errors import InvalidRequest
 from deskbench.wire import MAX_BATCH_BYTES
+from deskbench_config.shared_meters import forget_process
 from workers.spawn import stop_worker
 
 Child = subprocess.Popen[bytes]
@@ -49,6 +50,7 @@ def children(starters: Sequence[Callable[[], Child]]) -> Iterator[None]:
             for place, child in enumerate(running):
                 if child.poll() is not None and not leaving.wait(1):
                     logger.warning("Process %s ended with code %s; starting another", child.pid, child.returncode)
+                    forget_process(child.pid)
                     running[place] = starters[place]()
 
     watcher = threading.Thread(target=watch, name="children", daemon=True)

@@ -2,6 +2,8 @@ from django.contrib import admin
 from django.urls import include, path
 from drf_spectacular.views import SpectacularSwaggerSplitView
 
+from deskbench_config.metrics import MetricsView
+
 admin.site.site_header = admin.site.site_title = "Deskbench"
 admin.site.index_title = "Records"
 
@@ -9,6 +11,7 @@ api_docs = SpectacularSwaggerSplitView.as_view(url="/openapi.json")
 
 urlpatterns = [
     path("admin/", admin.site.urls),
+    path("metrics", MetricsView.as_view()),
     path("api/v1/docs/", api_docs, name="api-docs"),
     path("api/v1/", include("episodes.api.urls")),
     path("api/v1/", include("evaluations.urls")),

@@ -17,6 +17,7 @@ from deskbench.errors import DeskbenchError, Overloaded, Unavailable
 from episodes.grades import wake_judge
 from episodes.play import sql_sqlite
 from episodes.play.database import PATIENCE_SECONDS, reconnecting, unavailable
+from episodes.play.meters import meters
 from episodes.play.rows import Advance, Opening, Write
 
 logger = logging.getLogger(__name__)
@@ -63,10 +64,12 @@ class Writer:
     def _write_for_ever(self) -> None:
         while True:
             tickets = self._take()
+            meters().queued.set(self.queued + sum(len(ticket.writes) for ticket in tickets))
             _store_or_explain(tickets)
             with self._lock:
                 self._running, self._stalled = None, False
             _answer(tickets)
+            meters().queued.set(self.queued)
 
     def _take(self) -> list[_Ticket]:
         with self._lock:
@@ -98,6 +101,7 @@ def _store_or_explain(tickets: list[_Ticket]) -> None:
     try:
         _store(tickets)
     except Unavailable:
+        meters().failed_commits.inc()
         for ticket in tickets:
             ticket.error = unavailable()
     except Exception as error:
@@ -131,7 +135,12 @@ def _store(tickets: list[_Ticket]) -> None:
         tries += 1
         return _dialect().store(openings, list(advances.values()))
 
-    if lost := reconnecting(store):
+    began = time.perf_counter()
+    lost = reconnecting(store)
+    meters().commit_seconds.observe(time.perf_counter() - began)
+    meters().episodes.inc(len(openings))
+    meters().steps.inc(len(advances) - len(lost))
+    if lost:
         for ticket in tickets:
             ticket.lost |= lost
             # The first try may have been committed after all. Played again, such a step would be doubled.

@@ -14,6 +14,7 @@ from deskbench.errors import Conflict, DeskbenchError, InvalidRequest, Overloade
 from deskbench.options import Base, read_options
 from episodes.keys import identify
 from episodes.play.calls import StepCall, read_batch, read_step_number
+from episodes.play.meters import meters
 from episodes.play.service import play
 
 Receive = Callable[[], Awaitable[Mapping[str, Any]]]
@@ -46,12 +47,14 @@ class Socket:
         await send({"type": "websocket.accept"})
         admitted = Socket.open_count < settings.DESKBENCH_MAX_SOCKETS
         Socket.open_count += admitted
+        meters().sockets.set(Socket.open_count)
         try:
             await self._converse(receive, send, admitted)
         except OSError:
             pass  # The client left before its reply. The step is stored, and `resume` finds it.
         finally:
             Socket.open_count -= admitted
+            meters().sockets.set(Socket.open_count)
 
     async def _converse(self, receive: Receive, send: Send, admitted: bool) -> None:
         while (event := await receive())["type"] == "websocket.receive":

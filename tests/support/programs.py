@@ -58,6 +58,9 @@ class Postgres:
         command = [self._programs / program, "-D", self.folder / "data", *arguments]
         subprocess.run(command, cwd=self.folder, check=check, capture_output=True, **self._account)
 
+    def client(self, program, *arguments):
+        subprocess.run([self._programs / program, *arguments], check=True)
+
     def start(self):
         options = f"-p {self.port} -h 127.0.0.1 -k {self.folder} -c max_connections=300"
         self._run("pg_ctl", "--wait", "--log", self.folder / "log", "--options", options, "start")

@@ -10,6 +10,7 @@ from django.core.management import CommandError, CommandParser
 from django.db import connection
 
 from deskbench_config import serving
+from deskbench_config.shared_meters import shared_meters
 from workers.commands import DatabaseCommand
 from workers.parent import exit_with_parent
 from workers.spawn import start_worker
@@ -42,7 +43,7 @@ class Command(DatabaseCommand):
             return
         sockets = [serving.listen(options["host"], port) for port in options["port"] or [DEFAULT_PORT]]
         starters: list[Any] = [partial(serving.start_web_process, sockets)] * (options["workers"] - 1)
-        with serving.children(starters if options["no_worker"] else [*starters, start_worker]):
+        with shared_meters(), serving.children(starters if options["no_worker"] else [*starters, start_worker]):
             self._announce(options["host"], [listener.getsockname()[1] for listener in sockets])
             server.run(sockets)
 

@@ -1,0 +1,52 @@
+import socket
+from contextlib import ExitStack
+
+import psutil
+from websockets.sync.client import connect
+
+from tests.support.play import ASK_AADHAAR, ASK_OCCUPATION, ask, record, reset, step
+from tests.support.programs import wait_until
+from tests.support.servers import bearer
+
+
+def test_while_postgres_is_away_every_route_says_503_and_then_play_goes_on(make_site, own_postgres):
+    server = make_site(DATABASE_URL=own_postgres.new_database(), DESKBENCH_METRICS_TOKEN="token").serve()
+    episode_id = reset(server)
+    with connect(f"{server.socket_url}/ws", proxy=None) as ws:
+        ask(ws, "reset", {"resume": episode_id})
+        own_postgres.stop()
+        refusals = [
+            server.http.get(path) for path in ("/health", "/", "/api/v1/episodes/", f"/state?episode_id={episode_id}")
+        ]
+        refusals += [server.http.post("/reset"), step(server, episode_id, ASK_AADHAAR)]
+        assert [(refusal.status_code, refusal.headers["Retry-After"]) for refusal in refusals] == [(503, "1")] * 6
+        assert ask(ws, "step", ASK_AADHAAR)["data"]["status"] == 503
+        assert "deskbench_database_up 0" in server.http.get("/metrics", headers=bearer("token")).text
+        own_postgres.start()
+        assert ask(ws, "step", ASK_OCCUPATION)["data"]["reward"] == 1
+    assert [item["action"] for item in record(server, episode_id)["steps"]] == [ASK_OCCUPATION]
+
+
+def test_a_full_disk_gets_503_and_loses_nothing(make_site):
+    site = make_site()
+    server = site.serve()
+    episode_id = reset(server)
+    step(server, episode_id, ASK_OCCUPATION)
+    process = psutil.Process(server.process.pid)
+    unlimited = process.rlimit(psutil.RLIMIT_FSIZE)
+    process.rlimit(psutil.RLIMIT_FSIZE, ((site.home / "deskbench.sqlite3-wal").stat().st_size, unlimited[1]))
+    assert step(server, episode_id, ASK_AADHAAR).status_code == 503
+    process.rlimit(psutil.RLIMIT_FSIZE, unlimited)
+    assert step(server, episode_id, ASK_AADHAAR).json()["reward"] == 1
+    assert len(record(server, episode_id)["steps"]) == 2
+
+
+def test_too_many_requests_at_once_get_429(make_site):
+    server = make_site(DESKBENCH_MAX_REQUESTS=2).serve()
+    with ExitStack() as slow_clients:
+        for _ in range(2):
+            client = slow_clients.enter_context(socket.create_connection(("127.0.0.1", server.port)))
+            client.sendall(b"POST /reset HTTP/1.1\r\nHost: localhost\r\nContent-Length: 2\r\n\r\n{")
+        wait_until(lambda: server.http.post("/reset").status_code == 429)
+        assert server.http.post("/reset").headers["Retry-After"] == "1"
+    wait_until(lambda: server.http.post("/reset").is_success)

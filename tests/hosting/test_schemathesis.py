@@ -1,0 +1,16 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+
+@pytest.mark.timeout(900)
+def test_no_generated_request_gets_a_server_error(site, tmp_path):
+    server, key = site.serve(), site.create_key("op", staff=True)
+    command = [Path(sys.executable).with_name("schemathesis"), "run", f"{server.url}/openapi.json"]
+    command += ["--checks=not_a_server_error,response_schema_conformance", "--max-examples=15", "--seed=1"]
+    command += ["--phases=coverage,fuzzing", "--suppress-health-check=all", f"--header=Authorization: Bearer {key}"]
+    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert result.returncode == 0, result.stdout + server.output()
+    assert "Traceback" not in server.output()
