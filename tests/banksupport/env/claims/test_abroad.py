@@ -1,3 +1,4 @@
+# ruff: noqa: E501
 import pytest
 
 from banksupport.env.claims.abroad import read_abroad
