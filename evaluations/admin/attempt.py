@@ -13,7 +13,7 @@ from evaluations.selectors import with_begun
 class AttemptAdmin(ReadOnlyAdmin):
     """Reached from a run's figures: the attempts behind one of them, worst first."""
 
-    list_display = ["task_id", "case", "repeat", "kind", "status", "score", "outcome", "steps", "error", "transcript"]
+    list_display = ["transcript", "score", "task_id", "kind", "outcome", "steps", "case", "repeat", "status", "error"]
     list_display_links = None
     list_filter = ["status"]
     fields = ["run", *list_display]

@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, TypeVar
 
+from django.conf import settings
 from django.db import connections
 
 from deskbench.agents import Agent, FatalAgentError, ModelAgent
@@ -96,6 +97,9 @@ class _Drain:
 
     async def _turn(self) -> bool:
         if time.monotonic() >= self._renew_at:
+            if time.monotonic() > self._renew_at + settings.DESKBENCH_LEASE_SECONDS / 2:
+                # After a stall or an outage, other workers may soon have this one's share.
+                self._referee.resize(0)
             # Until the answer comes, the gate may still fill to its present size.
             size = await self._query(self._ledger.renew_share, max(self._gate.inside, self._gate.size))
             if size is None:

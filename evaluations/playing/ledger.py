@@ -15,8 +15,6 @@ from evaluations.selectors import live_shares, pending_attempts, with_begun
 from evaluations.services import finish_run_if_played, lock
 from workers.leases import Leases, unleased
 
-_SHORTEST_SHARE_SECONDS = 5
-
 
 class Ledger:
     """Every method queries, and may be called again after a failure."""
@@ -42,8 +40,7 @@ class Ledger:
         sizes[holder] = 0
         equal, spare = divmod(run.concurrency, len(sizes))
         size = max(0, min(equal + (list(sizes).index(holder) < spare), run.concurrency - sum(sizes.values())))
-        seconds = max(settings.DESKBENCH_LEASE_SECONDS / 3, _SHORTEST_SHARE_SECONDS)
-        fields = {"size": max(size, in_use), "expires_at": Now() + timedelta(seconds=seconds)}
+        fields = {"size": max(size, in_use), "expires_at": Now() + timedelta(seconds=settings.DESKBENCH_LEASE_SECONDS)}
         if not run.shares.filter(holder=holder).update(**fields):
             Share.objects.create(run=run, holder=holder, **fields)
         return size
