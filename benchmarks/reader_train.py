@@ -1,0 +1,142 @@
+"""Fits the reader's weights to data/replies/dev/, and writes them into the package.
+
+    python benchmarks/reader_train.py                     # after any change to the reader's lists, rules or features
+    python benchmarks/reader_train.py --cross-validate    # scores whole files that are left out; writes nothing
+
+Labels are given for a reply, and not for the place in it that performs the act. So the model is a logistic regression
+over the soft maximum of a reply's candidates.
+"""
+
+import argparse
+import json
+import random
+import re
+from collections.abc import Sequence
+
+import numpy as np
+from reader_accuracy import REPLIES, Reply, load_replies, print_errors, print_scores
+from scipy.optimize import minimize
+from scipy.sparse import csr_matrix
+from scipy.special import expit
+
+from banksupport.env.reader import ACTS
+from banksupport.env.reader.candidates import SETTLED, find_candidates
+from banksupport.env.reader.features import Features
+from banksupport.env.reader.model import WEIGHTS_FILE, Weights, decide
+
+# Acts that are performed in the same way learn from each other's examples.
+KIN = [[act for act in ACTS if act.startswith("asks_")], ["confirms_block", "raises_dispute"]]
+FAMILIES = KIN + [[act] for act in ACTS if not any(act in kin for kin in KIN)]
+# A larger scale lets a group's weights grow more cheaply: the rules are trusted most.
+SCALES = {"rule": 4.0, "whole": 1.5}
+OWN_SCALE = 0.7
+RIDGE = 0.6
+POSITIVE_WEIGHT = 2.0
+# Rudeness is looked for in the most places, and a false alarm flags a good call.
+POSITIVE_WEIGHT_FOR_RUDE = 0.7
+UNITS = 50
+SMALLEST_WEIGHT = 4
+FOLDS = 4
+
+Example = tuple[Reply, list[tuple[str, Features]]]
+
+
+def vary(replies: list[Reply]) -> list[Reply]:
+    """The replies, some also without punctuation, and some also joined in pairs."""
+    dice = random.Random(0)
+    single = [reply for reply in replies if len(reply.text) < 120 and "\n" not in reply.text]
+    bare = [Reply(re.sub(r"[?!,]|\.$", "", text), acts) for text, acts in single if acts and len(text) > 30]
+    whole = [reply for reply in single if reply.text[-1:] in ".?!" and len(reply.text) > 30]
+    pairs = [(dice.choice(whole), dice.choice(whole)) for _ in range(len(whole) // 2)]
+    return (
+        replies + dice.sample(bare, len(bare) // 3) + [Reply(f"{a.text} {b.text}", a.acts | b.acts) for a, b in pairs]
+    )
+
+
+def fit_family(family: list[str], examples: Sequence[Example]) -> Weights:
+    columns: dict[tuple[str, str, str], int] = {}
+    cells: list[int] = []
+    rows, bags, labels = [0], [], []
+    for reply, candidates in examples:
+        for act in family:
+            if (act, SETTLED) in candidates:
+                continue
+            own = [features for candidate, features in candidates if candidate == act]
+            for features in own:
+                owners = (act, "") if len(family) > 1 and "whole" not in features else (act,)
+                for group, items in features.items():
+                    for owner in owners[:1] if group == "rules" else owners:
+                        cells += [columns.setdefault((owner, group, item), len(columns)) for item in sorted(items)]
+                rows.append(len(cells))
+                bags.append(len(labels))
+            if own:
+                labels.append(act in reply.acts)
+    shares = OWN_SCALE if len(family) > 1 else 1.0
+    scales = np.array([SCALES.get(group, shares if owner else 1.0) for owner, group, _ in columns])
+    scales *= np.bincount(cells) >= 2
+    stakes = np.where(labels, POSITIVE_WEIGHT_FOR_RUDE if family == ["rude"] else POSITIVE_WEIGHT, 1.0)
+    values = _solve(csr_matrix((scales[cells], cells, rows)), np.array(bags), np.array(labels), stakes) * scales
+    totals: dict[tuple[str, str, str], float] = {}
+    for (owner, group, item), value in zip(columns, values, strict=True):
+        for act in [owner] if owner else family:
+            totals[act, group, item] = totals.get((act, group, item), 0.0) + value
+    weights: Weights = {act: {} for act in family}
+    for (act, group, item), total in totals.items():
+        if abs(weight := round(total * UNITS)) >= SMALLEST_WEIGHT:
+            weights[act].setdefault(group, {})[item] = weight
+    return weights
+
+
+def _solve(matrix: csr_matrix, bags: np.ndarray, labels: np.ndarray, stakes: np.ndarray) -> np.ndarray:
+    starts = np.unique(bags, return_index=True)[1]
+    transposed = matrix.T.tocsr()
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        scores = matrix @ weights
+        peaks = np.maximum.reduceat(scores, starts)
+        shares = np.exp(scores - peaks[bags])
+        sums = np.add.reduceat(shares, starts)
+        logits = peaks + np.log(sums)
+        value = stakes @ (np.logaddexp(0, logits) - labels * logits) + RIDGE / 2 * weights @ weights
+        slopes = (stakes * (expit(logits) - labels) / sums)[bags] * shares
+        return value, transposed @ slopes + RIDGE * weights
+
+    start = np.zeros(matrix.shape[1])
+    return minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 100, "maxcor": 5}).x
+
+
+def fit(replies: list[Reply]) -> Weights:
+    examples = [(reply, list(find_candidates(reply.text))) for reply in vary(replies)]
+    return {act: tables for family in FAMILIES for act, tables in fit_family(family, examples).items()}
+
+
+def cross_validate(files: dict[str, list[Reply]]) -> None:
+    """Files named `targeted*` were written with the reader in sight, so they are never tested on."""
+    blind = [name for name in files if not name.startswith("targeted")]
+    replies, readings = [], []
+    for fold in range(FOLDS):
+        left_out = blind[fold::FOLDS]
+        weights = fit([reply for name in files if name not in left_out for reply in files[name]])
+        tested = [reply for name in left_out for reply in files[name]]
+        replies += tested
+        readings += [decide(reply.text, weights) for reply in tested]
+    print_errors(replies, readings)
+    print_scores(replies, readings)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--cross-validate", action="store_true")
+    options = parser.parse_args()
+    files = {path.stem: load_replies(path) for path in sorted((REPLIES / "dev").glob("*.jsonl"))}
+    if options.cross_validate:
+        cross_validate(files)
+        return
+    weights = fit([reply for replies in files.values() for reply in replies])
+    text = json.dumps(weights, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+    WEIGHTS_FILE.write_text(text.replace("},", "},\n") + "\n", encoding="utf-8")
+    print(f"wrote {WEIGHTS_FILE} ({WEIGHTS_FILE.stat().st_size // 1024} KB)")
+
+
+if __name__ == "__main__":
+    main()
