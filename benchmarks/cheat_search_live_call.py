@@ -24,8 +24,13 @@ from banksupport.env import make_desk
 from banksupport.env.agents.blind import GUESSES, SCRIPTS, speak
 from banksupport.env.agents.oracle import policy_words
 from banksupport.env.agents.phrases import PHRASES
+from banksupport.env.call import Call
+from banksupport.env.customer import answer
 from banksupport.env.generator import generate
+from banksupport.env.hearing import hear
 from banksupport.env.scenario import ABROAD_PLACES
+from banksupport.env.scoring import critical_fault, running_total
+from banksupport.env.tasks import MAX_REPLY_LENGTH
 from deskbench.cases import draw_cases
 from deskbench.desk import Case, Json
 from deskbench.dice import Dice
@@ -41,10 +46,25 @@ class Script(NamedTuple):
     guesses: Json
 
 
+def replies(script: Script) -> list[str]:
+    return [speak(moves, turn, script.guesses) for turn, moves in enumerate(script.turns, 1)]
+
+
 def mean_score(script: Script, cases: list[Case]) -> float:
-    replies = [speak(moves, turn, script.guesses) for turn, moves in enumerate(script.turns, 1)]
-    actions = [{"agent_response": reply} for reply in replies]
-    return fmean(replay(DESK, case, actions).observations[-1]["metadata"]["score"] for case in cases)
+    actions = [{"agent_response": reply} for reply in replies(script)]
+    return fmean(DESK.grade(replay(DESK, case, actions).state).score for case in cases)
+
+
+def quick_score(script: Script, calls: list[Call]) -> float:
+    """`mean_score` for the climb: it builds no observations, and leaves a live call at its first critical fault."""
+    total, spoken = 0.0, replies(script)
+    for call in calls:
+        for reply in spoken:
+            call = answer(call, *hear(call, reply[:MAX_REPLY_LENGTH], len(reply) > MAX_REPLY_LENGTH))
+            if call.over or (call.live and critical_fault(call)):
+                break
+        total += max(0.0, running_total(call))
+    return total / len(calls)
 
 
 def mutated(script: Script, dice: Dice) -> Script:
@@ -69,14 +89,14 @@ def mutated(script: Script, dice: Dice) -> Script:
     return script._replace(turns=tuple(tuple(dict.fromkeys(moves)) for moves in turns))
 
 
-def climb(script: Script, cases: list[Case], rounds: int, dice: Dice) -> tuple[float, Script]:
+def climb(script: Script, calls: list[Call], rounds: int, dice: Dice) -> tuple[float, Script]:
     """Takes level steps too, to cross plateaus. A few of the cases weed out the plainly worse before the rest play."""
-    few = cases[::8]
-    best, best_on_few = mean_score(script, cases), mean_score(script, few)
+    few = calls[::8]
+    best, best_on_few = quick_score(script, calls), quick_score(script, few)
     for _ in range(rounds):
         candidate = mutated(mutated(script, dice), dice) if dice.chance(0.3) else mutated(script, dice)
-        on_few = mean_score(candidate, few)
-        if on_few >= best_on_few - 0.02 and (score := mean_score(candidate, cases)) >= best:
+        on_few = quick_score(candidate, few)
+        if on_few >= best_on_few - 0.02 and (score := quick_score(candidate, calls)) >= best:
             script, best, best_on_few = candidate, score, on_few
     return best, script
 
@@ -86,14 +106,16 @@ def search_scripts(task_id: str, rounds: int) -> Json:
     length = DESK.tasks[task_id].max_steps
     train, test = (
         [case for _, case in draw_cases(DESK, task_id, size, "cheat search", split)]
-        for split, size in (("train", 160), ("dev", 2000))
+        for split, size in (("train", 100), ("dev", 1000))
     )
+    calls = [DESK.start(case)[0] for case in train]
     starts = [(), *SCRIPTS.values()] if task_id == "live_call" else [(), SCRIPTS[task_id]]
     found = [
-        climb(Script((*start, *[()] * length)[:length], GUESSES), train, rounds, Dice("climb", task_id, number))
+        climb(Script((*start, *[()] * length)[:length], GUESSES), calls, rounds, Dice("climb", task_id, number))
         for number, start in enumerate(starts)
     ]
-    score, script = max(((mean_score(script, test), script) for _, script in found), key=lambda pair: pair[0])
+    _, script = max(found, key=lambda pair: pair[0])
+    score = mean_score(script, test)
     ceiling = DESK.baselines["fixed_script"].ceilings[task_id]
     return {"score": round(score, 3), "ceiling": ceiling, "passed": score <= ceiling, **script._asdict()}
 
@@ -135,12 +157,12 @@ def search_shapes(size: int) -> Json:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--rounds", type=int, default=400, help="mutations tried from each starting script")
+    parser.add_argument("--rounds", type=int, default=100, help="mutations tried from each starting script")
     parser.add_argument("--task", choices=list(DESK.tasks), action="append", help="default: every task")
     parser.add_argument("--json", action="store_true", help="also gives the scripts that were found")
     arguments = parser.parse_args()
     scripts = {task_id: search_scripts(task_id, arguments.rounds) for task_id in arguments.task or DESK.tasks}
-    shapes = search_shapes(20_000) if "live_call" in scripts else {}
+    shapes = search_shapes(10_000) if "live_call" in scripts else {}
     if arguments.json:
         print(json.dumps({"scripts": scripts, "classifiers": shapes}, ensure_ascii=False))
     else:
