@@ -3,6 +3,7 @@
 Django's own ASGI handler crosses to a thread several times a request, which costs more than a whole step.
 """
 
+import asyncio
 import logging
 from collections.abc import Mapping
 from io import BytesIO
@@ -28,6 +29,10 @@ logger = logging.getLogger(__name__)
 _PAGE_THREADS = 8
 # A client that is still sending when the connection closes never sees its 413.
 _MOST_DISCARDED_BYTES = 4 * MAX_BATCH_BYTES
+
+
+class TooSlow(DeskbenchError):
+    status = 408
 
 
 class Gateway:
@@ -86,16 +91,28 @@ class Gateway:
 
 
 async def _read_body(receive: Receive, limit: int) -> bytes | None:
-    """None if the client has gone."""
+    """None if the client has gone. One that stalls loses its place among the requests in progress."""
     chunks, size, more = [], 0, True
-    while more and size <= _MOST_DISCARDED_BYTES:
-        event = await receive()
-        if event["type"] != "http.request":
-            return None
-        size += len(event.get("body", b""))
-        if size <= limit:
-            chunks.append(event.get("body", b""))
-        more = event.get("more_body", False)
+    task, loop = asyncio.current_task(), asyncio.get_running_loop()
+    assert task is not None
+    # `wait_for` would cost a second task for every request.
+    deadline = loop.time() + settings.DESKBENCH_BODY_SECONDS
+    timer = loop.call_at(deadline, task.cancel)
+    try:
+        while more and size <= _MOST_DISCARDED_BYTES:
+            event = await receive()
+            if event["type"] != "http.request":
+                return None
+            size += len(event.get("body", b""))
+            if size <= limit:
+                chunks.append(event.get("body", b""))
+            more = event.get("more_body", False)
+    except asyncio.CancelledError:
+        if loop.time() < deadline - 0.01:
+            raise
+        raise TooSlow(f"A request's body must arrive within {settings.DESKBENCH_BODY_SECONDS} s.") from None
+    finally:
+        timer.cancel()
     if size > limit:
         raise TooLarge(f"A body is at most {limit // MAX_BODY_BYTES} MB here.")
     return b"".join(chunks)

@@ -1,3 +1,4 @@
+from datetime import datetime, timezone
 from typing import Any
 
 from django.db.models import QuerySet
@@ -10,13 +11,22 @@ from episodes.selectors import REVEALED
 _PAGING = ("cursor", "page_size")
 
 
+class MomentFilter(filters.IsoDateTimeFilter):
+    def filter(self, queryset: QuerySet[Any], moment: datetime | None) -> QuerySet[Any]:
+        """In UTC, since Postgres knows fewer offsets than Python."""
+        try:
+            return super().filter(queryset, moment and moment.astimezone(timezone.utc))
+        except OverflowError:
+            raise InvalidRequest("A time must fall within the years 1 to 9999 in UTC.") from None
+
+
 class EpisodeFilter(filters.FilterSet):
     task = filters.CharFilter("task_id", help_text="The same as `task_id`.")
     kind = filters.CharFilter(method="of_kind", help_text="Matches only episodes whose persona may be shown.")
     score_min = filters.NumberFilter("score", "gte")
     score_max = filters.NumberFilter("score", "lte")
-    created_after = filters.IsoDateTimeFilter("created_at", "gte")
-    created_before = filters.IsoDateTimeFilter("created_at", "lt")
+    created_after = MomentFilter("created_at", "gte")
+    created_before = MomentFilter("created_at", "lt")
     date = filters.DateFilter("created_at", "date", help_text="Begun on this day, in UTC.")
     run = filters.UUIDFilter("group")
     submission = filters.UUIDFilter("group")

@@ -92,6 +92,7 @@ def test_a_step_after_the_end_gets_409(server):
     [
         ("/api/v1/episodes/?task_id=%00", 422),
         ("/api/v1/episodes/?score_min=NaN", 422),
+        ("/api/v1/episodes/?created_after=0001-01-01T00:00:00%2B05:30", 422),
         ("/api/v1/episodes/?cursor=cD1ub3Bl", 404),
         ("/api/v1/episodes/nope/", 404),
         ("/schemeenv/nope/reset", 404),
@@ -101,3 +102,7 @@ def test_a_step_after_the_end_gets_409(server):
 def test_a_bad_address_gets_a_json_answer(server, path, status):
     response = server.http.get(path)
     assert (response.status_code, "detail" in response.json()) == (status, True)
+
+
+def test_a_time_may_have_any_offset(server):
+    assert server.http.get("/api/v1/episodes/", params={"created_before": "2020-01-01T00:00:00+19:23"}).is_success

@@ -1,5 +1,6 @@
 import socket
 from contextlib import ExitStack
+from select import select
 
 import psutil
 from websockets.sync.client import connect
@@ -41,12 +42,24 @@ def test_a_full_disk_gets_503_and_loses_nothing(make_site):
     assert len(record(server, episode_id)["steps"]) == 2
 
 
+def stalled_request(server):
+    client = socket.create_connection(("127.0.0.1", server.port), timeout=60)
+    client.sendall(b"POST /reset HTTP/1.1\r\nHost: localhost\r\nContent-Length: 2\r\n\r\n{")
+    return client
+
+
 def test_too_many_requests_at_once_get_429(make_site):
     server = make_site(DESKBENCH_MAX_REQUESTS=2).serve()
-    with ExitStack() as slow_clients:
-        for _ in range(2):
-            client = slow_clients.enter_context(socket.create_connection(("127.0.0.1", server.port)))
-            client.sendall(b"POST /reset HTTP/1.1\r\nHost: localhost\r\nContent-Length: 2\r\n\r\n{")
-        wait_until(lambda: server.http.post("/reset").status_code == 429)
+    with ExitStack() as stack:
+        clients = [stack.enter_context(stalled_request(server)) for _ in range(3)]
+        [refused], _, _ = select(clients, [], [], 60)
+        assert refused.recv(12) == b"HTTP/1.1 429"
         assert server.http.post("/reset").headers["Retry-After"] == "1"
     wait_until(lambda: server.http.post("/reset").is_success)
+
+
+def test_a_stalled_request_gives_up_its_place(make_site):
+    server = make_site(DESKBENCH_MAX_REQUESTS=1, DESKBENCH_BODY_SECONDS=1).serve()
+    with stalled_request(server) as client:
+        assert client.recv(12) == b"HTTP/1.1 408"
+        assert server.http.post("/reset").is_success
