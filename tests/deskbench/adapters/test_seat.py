@@ -1,0 +1,53 @@
+import dataclasses
+import json
+import subprocess
+import sys
+
+import pytest
+
+from deskbench.adapters._cases import name_cases
+from deskbench.adapters._seat import Seat
+from deskbench.errors import Conflict, InvalidRequest
+from tests.support.environment import clean_environment
+from tests.support.play import oracle
+
+
+@pytest.mark.parametrize(
+    ("extra", "library", "use"),
+    [
+        ("gymnasium", "gymnasium", ""),
+        ("inspect", "inspect_ai", ""),
+        ("verifiers", "verifiers", ""),
+        ("trl", "datasets", "adapter.dataset()"),
+    ],
+)
+def test_a_missing_library_names_its_extra(extra, library, use):
+    code = f"import sys; sys.modules[{library!r}] = None; import deskbench.adapters.{extra} as adapter; {use}"
+    result = subprocess.run([sys.executable, "-c", code], env=clean_environment(), capture_output=True, text=True)
+    assert result.stderr.strip().endswith(f"pip install '.[{extra}]'")
+
+
+@pytest.mark.parametrize("arguments", [("dev", 0), ("dev", 10_001), ("dev", "9"), ("dev", 1, []), ("dev", 1, [-1])])
+def test_cases_that_do_not_exist_are_refused(arguments):
+    with pytest.raises(InvalidRequest):
+        name_cases(*arguments)
+
+
+def test_a_server_with_another_version_of_the_task_is_refused(server):
+    seat = Seat("walk_in", server.url)
+    seat.task = dataclasses.replace(seat.task, version=99)
+    with pytest.raises(Conflict, match="this has 99"):
+        seat.reset(seed=1)
+    seat.close()
+
+
+def test_waiting_for_the_judge_gives_its_score(make_site, endpoint):
+    endpoint.handler = lambda call: json.dumps({"dispute_explained": {"score": 0, "reason": "Too vague."}})
+    server = make_site(JUDGE_MODEL="test", JUDGE_BASE_URL=endpoint.url, JUDGE_API_KEY="none").serve(worker=True)
+    seat, policy = Seat("transaction_dispute", server.url, judge="wait"), oracle("transaction_dispute")
+    seat.reset(seed=1)
+    while not seat.verdict:
+        seat.step(policy(seat.observation))
+    seat.close()
+    assert seat.score == pytest.approx(sum(seat.rewards)) and seat.score < 1
+    assert seat.verdict.explanation == "Too vague."
