@@ -112,6 +112,9 @@ def _around(point: Point, most_characters: int) -> Iterator[Label]:
     name = point.submission.name
     text = name if len(name) <= most_characters else name[: most_characters - 1].rstrip() + "…"
     for shift in (0, 10, -10, 20, -20, 32, -32):
+        if shift == 20:
+            yield _label(text, point.x, min(point.high, point.y - _MARK) - 9, "middle")
+            yield _label(text, point.x, max(point.low, point.y + _MARK) + 9, "middle")
         gap = _MARK + (3 if abs(shift) <= 10 else 10)
         yield _label(text, point.x + gap, point.y + shift, "start", abs(shift) > 10)
         yield _label(text, point.x - gap, point.y + shift, "end", abs(shift) > 10)
@@ -119,7 +122,7 @@ def _around(point: Point, most_characters: int) -> Iterator[Label]:
 
 def _label(text: str, x: float, y: float, anchor: str, leader: bool = False) -> Label:
     width = FONT_SIZE * sum(map(_em_width, text))
-    left = x if anchor == "start" else x - width
+    left = x - width * {"start": 0, "middle": 0.5, "end": 1}[anchor]
     box = Box(left, y - _LINE_HEIGHT / 2, left + width, y + _LINE_HEIGHT / 2)
     return Label(text, box, anchor, round(x, 1), round(y, 1), leader)
 

@@ -1,3 +1,4 @@
+import json
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,9 +11,9 @@ from deskbench.agents.logged_play import one_line
 from deskbench.client.urls import is_http_url, public_url
 from deskbench.site import refusal
 from deskbench.verify import verify
-from evaluations.reports.text import ReportError, read_lines
 
 MAX_DOWNLOAD_BYTES = 1024**3
+MAX_LINE_CHARS = 16_000_000
 _PROBLEMS_SHOWN = 20
 
 
@@ -24,10 +25,7 @@ class Command(BaseCommand):
         parser.add_argument("source", metavar="FILE_OR_URL", help="Its episodes.jsonl, or the address of its page.")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        try:
-            result = verify(_lines(options["source"]))
-        except ReportError as error:
-            raise CommandError(error) from None
+        result = verify(_lines(options["source"]))
         lines = [result.name]
         for task_id, tally in result.tasks.items():
             if estimate := tally.estimate():
@@ -45,13 +43,29 @@ class Command(BaseCommand):
 
 def _lines(source: str) -> Iterator[str]:
     if not is_http_url(source):
-        yield from read_lines(Path(source))
+        yield from _read(Path(source))
         return
     url = public_url(source).replace("/api/v1/submissions/", "/submissions/").removesuffix("/episodes.jsonl")
     with TemporaryDirectory() as folder:
         path = Path(folder, "episodes.jsonl")
         _download(f"{url}/episodes.jsonl", path)
-        yield from read_lines(path)
+        yield from _read(path)
+
+
+def _read(path: Path) -> Iterator[str]:
+    """Exactly as written: normalising a reply could change what it earns."""
+    try:
+        with path.open("rb") as raw:
+            encoding = json.detect_encoding(raw.read(4))
+        with path.open(encoding=encoding) as file:
+            while line := file.readline(MAX_LINE_CHARS + 1):
+                if len(line) > MAX_LINE_CHARS:
+                    raise CommandError(f"A line is over {MAX_LINE_CHARS:,} characters, which no episode is.")
+                yield line
+    except OSError as error:
+        raise CommandError(f"Cannot read {path}: {error.strerror}.") from None
+    except UnicodeError:
+        raise CommandError(f"{path.name} is not UTF-8 or UTF-16 text. Download it again.") from None
 
 
 def _download(url: str, path: Path) -> None:
