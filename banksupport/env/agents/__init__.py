@@ -21,7 +21,5 @@ BASELINES = {
         blind.everything_at_once,
         _ceilings(0.35, 0.15),
     ),
-    "fixed_script": Baseline(
-        "The best script found that never reads the case.", blind.fixed_script, _ceilings(0.85, 0.25)
-    ),
+    "fixed_script": Baseline("A strong script that never reads the case.", blind.fixed_script, _ceilings(0.85, 0.25)),
 }

@@ -34,7 +34,7 @@ _EVERY_MOVE = (
     *("ask_intent", "block", "ask_address", "timelines", "delivery", "ask_finances"),
     *("limits", "no_promise", "loan_officer", "warn"),
 )
-# The best that benchmarks/cheat_search_live_call.py finds for each task, one tuple of moves a turn.
+# One tuple of moves a turn. benchmarks/cheat_search_live_call.py climbs from these in search of better.
 SCRIPTS: dict[str, Sequence[Sequence[str]]] = {
     "transaction_dispute": (("ask_identity",), ("dispute", "timelines")),
     "card_block": (("ask_identity",), ("block", "ask_address"), ("delivery", "works_abroad")),
