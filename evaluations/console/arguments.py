@@ -11,6 +11,8 @@ from evaluations.reports.table import MAX_MODELS
 from evaluations.spec import DEFAULT_CASES, DEFAULT_SUITE, RunSpec
 
 _SAME_IN_SPEC = ("suite", "split", "cases", "repeats", "seed", "temperature", "top_p", "max_tokens")
+# The reset option's words work too. A run always waits for the judge at its end.
+_JUDGE = ("on", "off", "background", "wait")
 FIXED_BY_A_RUN = ("model", "agent", "task", "price", "judge", *_SAME_IN_SPEC)
 
 
@@ -34,13 +36,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--temperature", type=float, help="Default: the provider's.")
     add("--top-p", type=float, help="Default: the provider's.")
     add("--max-tokens", type=int, metavar="N", help=f"For one answer. Default: {RunSpec.max_tokens}.")
-    add("--judge", nargs="?", const="on", choices=["on", "off"], help="Have the LLM judge grade them too.")
+    add("--judge", nargs="?", const="on", choices=_JUDGE, help="Have the LLM judge grade them too.")
 
     add = parser.add_argument_group("results").add_argument
     add("--price", action="append", metavar="[MODEL=]IN,OUT", help="Per million tokens, for the cost; repeatable.")
     add("--out", type=Path, metavar="DIR", help="Write a report bundle, DIR/report_<timestamp>/.")
     add("--json", action="store_true", help="Print JSON in place of the tables.")
-    add("--by-kind", action="store_true", help="Add a row for each kind of case.")
+    add("--by-kind", action="store_true", help="Add a table by kind of case.")
 
 
 def read_specs(options: dict[str, Any]) -> list[RunSpec]:
@@ -54,7 +56,7 @@ def read_specs(options: dict[str, Any]) -> list[RunSpec]:
         raise InvalidRequest(f"One command runs up to {MAX_MODELS} models and agents.")
     shared = {name: options[name] for name in (*_SAME_IN_SPEC, "concurrency", "timeout") if options[name] is not None}
     shared["tasks"] = [name.strip() for names in options["task"] or [] for name in names.split(",")]
-    shared["judge"] = options["judge"] == "on"
+    shared["judge"] = options["judge"] not in (None, "off")
     prices = dict(_price(text, models) for text in options["price"] or [])
     specs = [RunSpec(model=name, **shared, **prices.get(name, prices.get("", {}))) for name in models]
     return [RunSpec(agent=name, **shared) for name in agents] + specs

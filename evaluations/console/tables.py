@@ -10,13 +10,13 @@ from rich.text import Text
 from deskbench.desk import Json
 from evaluations.reports.text import one_line
 
-_WIDTH_OF_A_FILE = 400
+# Wider than any table, so that no figure is ever cut or folded.
+_WIDTH = 1000
+_WORDS = ("agent", "status", "task", "kind", "episode of A", "episode of B")
 
 
 def render(parts: Sequence[RenderableType]) -> str:
-    console = Console(markup=False, emoji=False, highlight=False)
-    if not console.is_terminal:
-        console.width = _WIDTH_OF_A_FILE
+    console = Console(markup=False, emoji=False, highlight=False, width=_WIDTH)
     with console.capture() as captured:
         for part in parts:
             console.print(part)
@@ -28,7 +28,7 @@ def number(value: float | None, form: str = ".3f") -> str:
 
 
 def span(ci95: Sequence[float] | None, form: str = ".3f") -> str:
-    return "-" if ci95 is None else f"{ci95[0]:{form}} to {ci95[1]:{form}}"
+    return "-" if ci95 is None else f"{ci95[0]:{form}}, {ci95[1]:{form}}"
 
 
 def counts(by_name: dict[str, int]) -> str:
@@ -41,13 +41,17 @@ def run_tables(summaries: Sequence[Json], by_kind: bool) -> list[RenderableType]
         parts += [
             "",
             Text.assemble((run["agent"], "bold"), f"  {run['status']}  run {run['id']}"),
-            _tasks(run, by_kind),
+            _tasks(run),
         ]
-        parts += [f" {name}: {counts(task['outcomes'])}" for name, task in run["tasks"].items() if task["outcomes"]]
+        parts += [f"  {name}: {counts(task['outcomes'])}" for name, task in run["tasks"].items() if task["outcomes"]]
         if run["unscored"]:
-            parts.append(Text(f" Unscored: {counts(run['unscored_causes'])}. {one_line(run['error'] or '')}", "yellow"))
+            parts.append(
+                Text(f"  Unscored: {counts(run['unscored_causes'])}. {one_line(run['error'] or '')}", "yellow")
+            )
+        if by_kind:
+            parts += ["", _kinds(run)]
     if len(summaries) > 1:
-        table = _table("agent", "status", "mean", "95% interval", "scored", "unscored")
+        table = _table("agent", "status", "mean", "95% interval", "n", "unscored")
         for run in sorted(summaries, key=lambda run: 1 if run["mean"] is None else -run["mean"]):
             figures = number(run["mean"]), span(run["ci95"]), str(run["n"]), str(run["unscored"])
             table.add_row(run["agent"], run["status"], *figures)
@@ -56,22 +60,27 @@ def run_tables(summaries: Sequence[Json], by_kind: bool) -> list[RenderableType]
 
 
 def _table(*headers: str) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, collapse_padding=True, header_style="dim")
-    for position, header in enumerate(headers):
-        table.add_column(header, justify="right" if position else "left", overflow="fold")
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True, header_style="dim")
+    for header in headers:
+        table.add_column(header, justify="left" if header in _WORDS else "right")
     return table
 
 
-def _tasks(run: Json, by_kind: bool) -> Table:
+def _tasks(run: Json) -> Table:
     ks = sorted({"1", *list(run["pass_k"])[-1:]}, key=int)
     rows = {name: _cells(task, ks) for name, task in run["tasks"].items()} | {"overall": _cells(run, ks)}
     headers = [header for header in rows["overall"] if any(cells[header] for cells in rows.values())]
     table = _table("task", *headers)
     for name, cells in rows.items():
         table.add_row(name, *(cells[header] for header in headers), style="bold" if name == "overall" else None)
-        if by_kind and name in run["tasks"]:
-            for kind, part in run["tasks"][name]["kinds"].items():
-                table.add_row(f"  {kind}", str(part["n"]), "", number(part["mean"]), span(part["ci95"]), style="dim")
+    return table
+
+
+def _kinds(run: Json) -> Table:
+    table = _table("task", "kind", "n", "mean", "95% interval")
+    for name, task in run["tasks"].items():
+        for kind, part in task["kinds"].items():
+            table.add_row(name, kind, str(part["n"]), number(part["mean"]), span(part["ci95"]))
     return table
 
 
@@ -79,7 +88,7 @@ def _cells(figures: Json, ks: list[str]) -> dict[str, str]:
     """A column that is empty throughout is left out."""
     tokens, judge = figures["prompt_tokens"] + figures["completion_tokens"], figures.get("judge")
     return {
-        "scored": str(figures["n"]),
+        "n": str(figures["n"]),
         "unscored": str(figures["unscored"]),
         "mean": number(figures["mean"]),
         "95% interval": span(figures["ci95"]),

@@ -16,6 +16,7 @@ from episodes.models import Episode, Persona
 from episodes.reservations import reserve_episodes
 from evaluations.bundles import write_runs
 from evaluations.comparison import compare
+from evaluations.console.tables import render, run_tables
 from evaluations.creation import create_run, create_run_for_episodes
 from evaluations.models import Run
 from evaluations.playing.drain import drain_run
@@ -209,3 +210,11 @@ def test_a_bad_command_names_its_cause_and_leaves_no_run(arguments, cause):
         call_command("eval", *arguments.split())
     assert refusal.value.returncode == 2
     assert not Run.objects.exists()
+
+
+def test_the_table_keeps_names_as_text_and_can_list_kinds():
+    run = scored("oracle", [1, 0], cases=2)
+    run.agent = "[bold]x[/] :smile:"
+    text = render(run_tables([summarise(run)], by_kind=True))
+    assert run.agent in text
+    assert [TASK, run.attempts.first().kind, "2", "0.500"] in [line.split()[:4] for line in text.splitlines()]
