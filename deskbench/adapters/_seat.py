@@ -11,7 +11,7 @@ from deskbench.client.common import action_json, options_json
 from deskbench.client.local import local_case
 from deskbench.desk import Case, Json
 from deskbench.errors import Conflict
-from deskbench.options import Base, ResetOptions, choose_seed, read_options
+from deskbench.options import Base, choose_seed, read_options
 from deskbench.registry import find_task
 from deskbench.rollout import replay
 from deskbench.verdict import Criterion, Verdict
@@ -29,7 +29,7 @@ class Seat:
         self._judge = read_options({"judge": judge}).judge
         api_key = api_key or os.environ.get("DESKBENCH_API_KEY")
         self._server: Env | None = None if base_url is None else Env(base_url, api_key=api_key, desk=self.desk)
-        self._options = ResetOptions()
+        self._options = read_options({})
         self._state: Any = None
         self._actions: list[Json] = []
         self.observation: Json = {}

@@ -55,6 +55,8 @@ class DeskTools:
     def reset(self, seed: int | None = None, split: str | None = None, index: int | None = None, **row: Any) -> str:
         if seed is None and split is None:
             raise InvalidRequest("A row needs `seed`, or `split` and `index`, so that a group plays one case.", "seed")
+        if row.get("task_id") not in (None, self._seat.task.id):
+            raise InvalidRequest(f"This factory plays {self._seat.task.id}. Give the trainer one for each task.")
         self._failure = None
         self._seat.reset(seed=seed, split=split, index=index)
         return f"{self._seat.observation['instructions']}\n\n{self._seat.message}"

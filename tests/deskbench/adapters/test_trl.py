@@ -57,9 +57,10 @@ def test_a_second_decision_changes_nothing():
     assert (env.reject_applicant(), env.get_reward()) == ("The case is over.", 0)
 
 
-def test_a_row_that_names_no_case_is_refused():
-    with pytest.raises(InvalidRequest, match="a group plays one case"):
-        environment_factory()().reset(prompt=[])
+@pytest.mark.parametrize(("row", "cause"), [({}, "one case"), ({"seed": 1, "task_id": "live_call"}, "plays walk_in")])
+def test_a_row_that_names_no_case_of_the_task_is_refused(row, cause):
+    with pytest.raises(InvalidRequest, match=cause):
+        environment_factory()().reset(prompt=[], **row)
 
 
 def test_a_lost_server_stops_training_and_is_not_a_reward_of_0(make_site):
