@@ -47,6 +47,10 @@ class Plan(NamedTuple):
     live: Live
     reply: Json
 
+    @property
+    def awaits_judge(self) -> bool:
+        return self.live.head.judge == "wait" and self.reply["done"]
+
 
 def reply_for(episode_id: str, observation: Json, reward: float, done: bool) -> Json:
     observation["metadata"]["episode_id"] = episode_id

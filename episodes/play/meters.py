@@ -19,9 +19,14 @@ class Meters:
             registry=own,
         )
         self.queued = Gauge(
-            "deskbench_write_queue_depth", "Writes waiting or being stored.", multiprocess_mode="livesum", registry=own
+            "deskbench_write_queue_depth", "Writes waiting for a commit.", multiprocess_mode="livesum", registry=own
         )
         self.sockets = Gauge("deskbench_open_sockets", "Open WebSockets.", multiprocess_mode="livesum", registry=own)
+
+    def count_commit(self, seconds: float, episodes: int, steps: int) -> None:
+        self.commit_seconds.observe(seconds)
+        self.episodes.inc(episodes)
+        self.steps.inc(steps)
 
 
 @cache

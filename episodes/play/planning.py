@@ -18,6 +18,7 @@ from episodes.play.calls import StepCall
 from episodes.play.database import query
 from episodes.play.judgement import apply_judgements
 from episodes.play.live import Head, Live, Plan, Source, plan_opening, plan_step
+from episodes.play.rows import Advance
 from episodes.play.stored import Stored
 
 
@@ -37,8 +38,14 @@ class Planner:
             with suppress(KeyError):
                 self._cache.popitem(last=False)
 
-    def forget(self, episode_id: str) -> None:
-        self._cache.pop(episode_id, None)
+    def settle(self, plan: Plan, lost: frozenset[str]) -> bool:
+        """Brings the cache up to date after a commit, and says whether the plan's write was stored."""
+        stored = not (lost and isinstance(plan.write, Advance) and plan.write.progress.id in lost)
+        if stored and not plan.reply["done"]:
+            self.remember(plan.live)
+        else:
+            self._cache.pop(plan.live.head.id, None)
+        return stored
 
     async def load(self, caller: Caller, episode_id: str | None) -> Stored:
         if episode_id is None:

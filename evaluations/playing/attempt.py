@@ -14,9 +14,9 @@ from deskbench.dice import Dice
 from deskbench.errors import Conflict, DeskbenchError, Overloaded, Unavailable
 from episodes.play.caller import WORKER
 from episodes.play.calls import StepCall
+from episodes.play.service import play
 from evaluations.models import Attempt, Run
 from evaluations.playing.gate import Gate
-from evaluations.playing.opening import play
 
 T = TypeVar("T")
 logger = logging.getLogger(__name__)
