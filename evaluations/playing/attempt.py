@@ -17,6 +17,7 @@ from episodes.play.calls import StepCall
 from episodes.play.service import play
 from evaluations.models import Attempt, Run
 from evaluations.playing.gate import Gate
+from evaluations.playing.opening import begin, take_up
 
 T = TypeVar("T")
 logger = logging.getLogger(__name__)
@@ -76,7 +77,7 @@ class Referee:
 
     async def _play_on(self, attempt: Attempt, begun: bool, result: Result) -> bool:
         """False if someone else moved the episode on, as a worker that has lost its lease may."""
-        opening = partial(play.take_up, attempt) if begun else partial(play.begin, self._run, attempt)
+        opening = partial(take_up, attempt) if begun else partial(begin, self._run, attempt)
         desk, past, reply = await _patiently(opening)
         seed = Dice("agent", self._run.seed, attempt.task_id, attempt.case, attempt.repeat).between(0, 2**31)
         player = self._agent.begin(desk, seed)
