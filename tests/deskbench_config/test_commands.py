@@ -34,3 +34,10 @@ def test_the_audit_fails_a_baseline_over_its_ceiling_or_an_oracle_under_one(monk
     monkeypatch.setitem(baselines, agent, replace(baselines[agent], make=baselines[stand_in].make))
     with pytest.raises(CommandError, match=f"{agent} on walk_in"):
         call_command("audit", "--cases=5", "--task=walk_in")
+
+
+def test_modules_in_the_current_folder_hide_none_of_ours(make_site, tmp_path):
+    for name in ("grading", "workers", "episodes"):
+        (tmp_path / f"{name}.py").write_text("raise SystemExit('not ours')")
+    result = make_site().run("eval", "--agent=oracle", "--task=missing_data", "--cases=1", "--json", cwd=tmp_path)
+    assert json.loads(result.stdout)["runs"][0]["mean"] == 1
