@@ -61,3 +61,11 @@ def test_a_bad_path_is_named(older, tmp_path, monkeypatch, capsys, arguments, ca
     (tmp_path / "a-file").touch()
     assert main(arguments) == 1
     assert cause in capsys.readouterr().err
+
+
+def test_the_example_bundle_is_what_its_own_csv_and_logs_give(tmp_path):
+    example = ROOT / "examples" / "report"
+    copy = shutil.copytree(example, tmp_path / "report")
+    assert main(["--run-dir", str(copy), "--strict"]) == 0
+    for name in ("summary.csv", "results.json"):
+        assert (copy / name).read_text() == (example / name).read_text()
