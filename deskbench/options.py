@@ -14,15 +14,21 @@ from deskbench.registry import find_task
 class ResetOptions(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True, frozen=True)
 
-    task_id: str | None = Field(None, description="The task. Without it, `seed` picks one of the classic tasks.")
-    seed: int | None = Field(None, ge=0, le=MAX_SEED, description="Fixes the persona. Without it the persona is fresh.")
-    split: str | None = Field(None, description="`train`, `dev` or an imported set; names a case with `index`.")
-    index: int | None = Field(None, ge=0, lt=2**31, description="A case of `split` or of `submission`, from 0.")
-    judge: Literal["off", "background", "wait"] | None = Field(None, description="How the LLM judge takes part.")
-    submission: str | None = Field(None, description="A ranked submission's id; needs `index`.")
-    resume: str | None = Field(None, description="An episode's id: go on with it.")
-    episode_id: str | None = Field(None, max_length=1000, description="Your own label, echoed by `state`.")
-    session_id: Any = Field(None, description="Accepted and ignored.")
+    task_id: str | None = Field(
+        default=None, description="The task. Without it, `seed` picks one of the classic tasks."
+    )
+    seed: int | None = Field(
+        default=None, ge=0, le=MAX_SEED, description="Fixes the persona. Without it the persona is fresh."
+    )
+    split: str | None = Field(default=None, description="`train`, `dev` or an imported set; names a case with `index`.")
+    index: int | None = Field(default=None, ge=0, lt=2**31, description="A case of `split` or of `submission`, from 0.")
+    judge: Literal["off", "background", "wait"] | None = Field(
+        default=None, description="How the LLM judge takes part."
+    )
+    submission: str | None = Field(default=None, description="A ranked submission's id; needs `index`.")
+    resume: str | None = Field(default=None, description="An episode's id: go on with it.")
+    episode_id: str | None = Field(default=None, max_length=1000, description="Your own label, echoed by `state`.")
+    session_id: Any = Field(default=None, description="Accepted and ignored.")
 
 
 class Base(NamedTuple):

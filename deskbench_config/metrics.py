@@ -65,5 +65,5 @@ class MetricsView(APIView):
         counted: Any = meters().registry
         if "PROMETHEUS_MULTIPROC_DIR" in os.environ:
             counted = MultiProcessCollector(None)
-        text = generate_latest(counted) + generate_latest(_DatabaseFigures())  # type: ignore[arg-type]
+        text = generate_latest(counted) + generate_latest(_DatabaseFigures())
         return HttpResponse(text, content_type="text/plain; version=0.0.4; charset=utf-8")

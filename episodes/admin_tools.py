@@ -14,7 +14,7 @@ class CappedPaginator(Paginator):
     """Counts no further than `MOST_LISTED`, so a list costs the same at any size. Filters reach the rest."""
 
     @cached_property
-    def count(self) -> int:  # type: ignore[override]
+    def count(self) -> int:
         rows: Any = self.object_list
         return rows.order_by().values("pk")[:MOST_LISTED].count()
 

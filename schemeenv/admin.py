@@ -9,4 +9,4 @@ from schemeenv.models import Interview
 class InterviewAdmin(EpisodeAdmin):
     desk = "schemeenv"
     list_filter = [TaskFilter, "status", ScoreFilter, "purpose", "created_at"]
-    actions = None
+    actions = []

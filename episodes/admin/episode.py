@@ -21,7 +21,7 @@ class EpisodeAdmin(ReadOnlyAdmin):
     change_form_template = "admin/episodes/transcript.html"
     fields = ["id"]
     list_display = ["id", "task_id", "status", "outcome", "score", "step_count", "purpose", "owner", "begun"]
-    list_filter: Any = [TaskFilter, "status", ScoreFilter, JudgeFilter, "purpose", "created_at"]
+    list_filter = [TaskFilter, "status", ScoreFilter, JudgeFilter, "purpose", "created_at"]
     list_select_related = ["owner"]
     ordering = ["-id"]
     search_fields = ["label"]

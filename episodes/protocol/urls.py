@@ -1,10 +1,12 @@
+from typing import Any
+
 from django.urls import URLPattern, path
 
 from episodes.protocol import info_views, play_views, task_views
 from episodes.protocol.bases import all_bases
 from episodes.protocol.mcp import McpView
 
-VIEWS = {
+VIEWS: dict[str, Any] = {
     "reset": play_views.ResetView.as_view(),
     "step": play_views.StepView.as_view(),
     "batch": play_views.BatchView.as_view(),
