@@ -16,7 +16,7 @@ class AttemptAdmin(ReadOnlyAdmin):
     list_display = ["transcript", "score", "task_id", "kind", "outcome", "steps", "case", "repeat", "status", "error"]
     list_display_links = None
     list_filter = ["status"]
-    fields = ["run", *list_display]
+    fields: Any = ["run", *list_display]
     ordering = ["score", "position"]
 
     def has_module_permission(self, request: HttpRequest) -> bool:

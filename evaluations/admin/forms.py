@@ -33,4 +33,6 @@ class NewRunForm(forms.Form):
 
     def spec(self) -> RunSpec:
         values: dict[str, Any] = {name: value for name, value in self.cleaned_data.items() if value is not None}
-        return RunSpec(**values | ({"suite": ""} if values["tasks"] else {}))
+        if values["tasks"]:
+            del values["suite"]
+        return RunSpec(**values)

@@ -68,7 +68,8 @@ class RunViewSet(ReadOnlyModelViewSet[Run]):
     @action(detail=True, pagination_class=_InOrderOfPlay)
     def attempts(self, request: Request, pk: str) -> Response:
         """Each attempt's score, with the id of its episode."""
-        page = self.paginate_queryset(self.get_object().attempts.all())
+        attempts: Any = self.get_object().attempts.all()
+        page: Any = self.paginate_queryset(attempts)
         return self.get_paginated_response(AttemptSerializer(page, many=True).data)
 
     def filter_queryset(self, queryset: QuerySet[Run]) -> QuerySet[Run]:  # type: ignore[override]
