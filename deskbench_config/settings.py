@@ -141,6 +141,7 @@ SPECTACULAR_SETTINGS = {
     "VERSION": "1.0.0",
     "EXTENSIONS_INFO": {"x-deskbench-version": __version__},
     "OAS_VERSION": "3.1.0",
+    "SORT_OPERATIONS": False,
     "COMPONENT_SPLIT_REQUEST": True,
     "ENUM_NAME_OVERRIDES": {"EpisodeStatusEnum": "episodes.models.Episode.Status"},
     "SWAGGER_UI_DIST": "SIDECAR",

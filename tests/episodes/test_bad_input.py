@@ -1,5 +1,4 @@
 import json
-import uuid
 
 import pytest
 
@@ -74,7 +73,7 @@ def test_a_batch_may_fill_its_larger_limit(server):
     assert server.http.post("/batch", content=b'{"calls": []}'.ljust(8 * MEGABYTE)).json() == {"results": []}
 
 
-@pytest.mark.parametrize("episode_id", [str(uuid.uuid4()), "nope", "", "' OR 1=1 --", "\x00"])
+@pytest.mark.parametrize("episode_id", ["01a2ac96-55de-7494-ac40-28ab977cf0b6", "nope", "", "' OR 1=1 --", "\x00"])
 def test_an_unknown_episode_gets_404(server, episode_id):
     assert step(server, episode_id, ASK_OCCUPATION).status_code == 404
     assert server.http.post("/reset", json={"resume": episode_id}).status_code == 404
