@@ -16,7 +16,7 @@ class AttemptAdmin(ReadOnlyAdmin):
     list_display = ["transcript", "score", "task_id", "kind", "outcome", "steps", "case", "repeat", "status", "error"]
     list_display_links = None
     list_filter = ["status"]
-    fields: Any = ["run", *list_display]
+    exclude = ["episode", "persona"]
     ordering = ["score", "position"]
 
     def has_module_permission(self, request: HttpRequest) -> bool:
