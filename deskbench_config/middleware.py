@@ -1,7 +1,11 @@
 from collections.abc import Callable
+from typing import Any
 
 from django.conf import settings
+from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
+from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
+from django.utils.deprecation import MiddlewareMixin
 
 from deskbench.errors import InvalidRequest
 from episodes.api.errors import plain_error_response
@@ -35,3 +39,21 @@ def refuse_nul(get_response: Handler) -> Handler:
         return get_response(request)
 
     return middleware
+
+
+class RefuseImpossibleIds(MiddlewareMixin):
+    """Django's admin passes the ids in a form to the database unchecked."""
+
+    def process_view(self, request: HttpRequest, view: Any, args: Any, kwargs: Any) -> HttpResponse | None:
+        if request.method == "POST" and hasattr(view, "model_admin"):
+            try:
+                for id in request.POST.getlist(ACTION_CHECKBOX_NAME):
+                    view.model_admin.opts.pk.to_python(id)
+            except ValidationError:
+                return plain_error_response(InvalidRequest("The selection holds something that is not an id."))
+        return None
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, OverflowError) and "SQLite INTEGER" in str(error):
+            return plain_error_response(InvalidRequest("A number in this request is too large to be an id."))
+        return None

@@ -1,9 +1,13 @@
-"""Who may read which episodes."""
+"""Finding episodes, and who may read which."""
+
+from uuid import UUID
 
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser, User
 from django.db.models import Prefetch, Q, QuerySet
 
+from deskbench.errors import InvalidRequest, NotFound, quoted
+from episodes.ids import parse_id
 from episodes.models import Episode, Grade
 
 REVEALED = Q(published=True) | (
@@ -33,3 +37,16 @@ def readable_episodes(user: User | AnonymousUser) -> QuerySet[Episode]:
 def with_transcripts(episodes: QuerySet[Episode]) -> QuerySet[Episode]:
     grades = Prefetch("grades", Grade.objects.defer("prompt", "raw_answer"))
     return episodes.select_related("persona").prefetch_related("steps", grades)
+
+
+def group_named(text: str) -> UUID:
+    """The id of the run or submission whose id is, or starts with, `text`."""
+    digits = text.strip().replace("-", "")
+    low, high = parse_id(digits.ljust(32, "0")), parse_id(digits.ljust(32, "f"))
+    groups = Episode.objects.filter(group__range=(low, high)).values_list("group", flat=True).distinct()
+    found = list(groups[:2]) if digits and low and high else []
+    if len(found) > 1:
+        raise InvalidRequest(f"Several runs or submissions start with {quoted(text)}. Give more of the id.")
+    if not found or found[0] is None:
+        raise NotFound(f"No episode belongs to a run or submission {quoted(text)}.")
+    return found[0]

@@ -8,7 +8,7 @@ from django.db import transaction
 
 from deskbench.agents import load_agent
 from deskbench.errors import InvalidRequest
-from deskbench.registry import find_task
+from deskbench.registry import all_tasks, find_task
 from episodes.grades import require_judge
 from episodes.ids import new_id
 from episodes.models import Episode
@@ -75,7 +75,10 @@ def _agent(spec: RunSpec, tasks: list[str], allow_code: bool) -> tuple[Run.Kind,
         raise InvalidRequest("Only built-in agents can be named here. Your own code runs by `deskbench eval`.", "agent")
     agent = load_agent(name)
     if refused := [task_id for task_id in tasks if not agent.plays(find_task(task_id)[0])]:
-        raise InvalidRequest(f"The agent {name} does not play {', '.join(refused)}: name other tasks.", "agent")
+        played = ", ".join(task.id for desk, task in all_tasks().values() if agent.plays(desk))
+        raise InvalidRequest(
+            f"The agent {name} does not play {', '.join(refused)}. Name tasks from: {played}.", "agent"
+        )
     return (Run.Kind.CUSTOM, name) if ":" in name else (Run.Kind.BUILTIN, agent.name)
 
 

@@ -7,7 +7,7 @@ from django.conf import settings
 
 from deskbench.cases import SPLIT_SIZES
 from deskbench.desk import Json
-from deskbench.errors import Conflict
+from deskbench.errors import Conflict, InvalidRequest
 from deskbench.options import Base, ResetOptions, choose_seed, choose_task
 from episodes.grades import judge_mode
 from episodes.ids import new_id_text
@@ -58,9 +58,9 @@ class Planner:
     async def reset(self, caller: Caller, base: Base, options: ResetOptions, origin: str = "") -> Plan | Json:
         if options.submission is not None:
             ranked_id = await query(stored.ranked_episode_id, caller, options.submission, options.index)
-            return await self._resume(caller, ranked_id)
+            return await self._resume(caller, base, ranked_id)
         if options.resume is not None:
-            return await self._resume(caller, options.resume)
+            return await self._resume(caller, base, options.resume)
         desk, task = choose_task(base, options)
         judge = judge_mode(options.judge, task.judged)
         if options.split is None or options.split in SPLIT_SIZES:
@@ -89,8 +89,11 @@ class Planner:
                 raise Conflict(f"The next step of this episode is number {live.step_count + 1}.")
         return plan_step(live, live.head.desk.read_action(call.action), call.usage, caller.is_staff)
 
-    async def _resume(self, caller: Caller, episode_id: str) -> Json:
+    async def _resume(self, caller: Caller, base: Base, episode_id: str) -> Json:
         found = await self.load(caller, episode_id)
+        head = found.live.head
+        if not base.any_desk and (head.desk.name != base.desk.name or base.task_id not in (None, head.task_id)):
+            raise InvalidRequest(f"This episode is of {head.task_id}, which this base does not play. Use the root URL.")
         if not found.rollout.done:
             found.refuse_unless_open()
         return await _reply_again(found, found.live.step_count)

@@ -110,3 +110,12 @@ def test_the_database_refuses_an_impossible_episode(change):
     played("missing_data", MISSING_DATA_PLAY)
     with pytest.raises(IntegrityError):
         Episode.objects.update(**change)
+
+
+@pytest.mark.parametrize("id", ["zz", "9" * 25, "\x00"])
+@pytest.mark.parametrize(
+    ("page", "action"),
+    [("episodes/episode", "regrade"), ("episodes/apikey", "revoke"), ("auth/user", "delete_selected")],
+)
+def test_an_action_on_an_impossible_id_is_refused(admin_client, page, action, id):
+    assert admin_client.post(f"/admin/{page}/", {"action": action, "_selected_action": [id]}).status_code == 422

@@ -84,7 +84,7 @@ def test_export_filters_and_writes_chats(played):
     ("argument", "message"),
     [
         ("--task=nope", "Valid: scheme_discovery"),
-        ("--run=00000000-0000-0000-0000-000000000000", "No run"),
+        ("--run=00000000-0000-0000-0000-000000000000", "No episode belongs"),
         ("--min-score=nan", "0 to 1"),
         ("--out=missing/all.jsonl", "Cannot write"),
     ],
@@ -92,3 +92,9 @@ def test_export_filters_and_writes_chats(played):
 def test_export_names_a_bad_argument(played, argument, message):
     result = played.run("export", argument, check=False)
     assert (result.returncode != 0, message in result.stderr, "Traceback" in result.stderr) == (True, True, False)
+
+
+def test_export_takes_the_start_of_a_run_id(site):
+    output = site.run("eval", "--agent=oracle", "--agent=random", "--task=missing_data", "--cases=3", "--json").stdout
+    run_id = json.loads(output)["runs"][0]["id"]
+    assert [(item["group"], item["score"]) for item in exported(site, "--run", run_id[:8])] == [(run_id, 1)] * 3

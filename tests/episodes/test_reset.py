@@ -85,3 +85,9 @@ def test_the_oracle_scores_one_and_the_stored_episode_replays(shared_site, task_
     assert stored["persona"] == all_tasks()[task_id][0].new_case(task_id, 11).facts
     assert [(grade["source"], grade["status"], grade["score"]) for grade in stored["grades"]] == [("rules", "done", 1)]
     assert server.http.post("/reset", json={"resume": last["episode_id"]}).json() == last
+
+
+def test_a_base_resumes_only_what_it_plays(server):
+    body = {"resume": reset(server)}
+    bases = ["/schemeenv", "/schemeenv/missing_data", "/schemeenv/walk_in", "/banksupport"]
+    assert [server.http.post(f"{base}/reset", json=body).status_code for base in bases] == [200, 200, 422, 422]

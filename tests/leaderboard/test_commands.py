@@ -126,13 +126,14 @@ def test_publish_refuses_what_the_board_cannot_rank(database, options):
 def test_a_fresh_site_plays_its_baselines(make_site):
     server = make_site(DESKBENCH_BASELINES="on").serve(worker=True)
 
-    def both():
+    def all_three():
         rows = server.http.get("/api/v1/leaderboard/").json()["results"]
-        return len(rows) == 2 and rows
+        return len(rows) == 3 and rows
 
-    oracle, random = wait_until(both, 280, "the baselines", pause=0.5)
-    assert [(row["name"], row["table"], row["rank"], row["played"]) for row in (oracle, random)] == [
+    oracle, script, random = wait_until(all_three, 280, "the baselines", pause=0.5)
+    assert [(row["name"], row["table"], row["rank"], row["played"]) for row in (oracle, script, random)] == [
         ("oracle", "baseline", None, 200),
+        ("fixed_script", "baseline", None, 200),
         ("random", "baseline", None, 200),
     ]
     assert oracle["score"] == 1 and random["score"] < 0.1

@@ -64,7 +64,9 @@ def test_after_a_day_a_community_entry_is_finished_but_a_verified_one_waits_to_b
 
 
 def test_baselines_start_one_at_a_time_and_again_for_new_task_versions():
-    assert entries.missing_baselines() == [(s, a) for s in ("hard", "classic") for a in ("oracle", "random")]
+    assert entries.missing_baselines() == [
+        (s, a) for s in ("hard", "classic") for a in ("oracle", "random", "fixed_script")
+    ]
     entries.start_next_baseline()
     entries.start_next_baseline()
     assert Submission.objects.values_list("table", "suite", "name").get() == ("baseline", "hard", "oracle")

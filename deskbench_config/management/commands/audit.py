@@ -43,7 +43,8 @@ class Command(BaseCommand):
         else:
             Console().print(_table(findings))
         if failed:
-            raise CommandError(f"Out of bounds: {', '.join(failed)}.")
+            caveat = " On so few cases that may be chance: try --cases 500." if options["cases"] < 100 else ""
+            raise CommandError(f"Out of bounds: {', '.join(failed)}.{caveat}")
 
 
 def _table(findings: list[Finding]) -> Table:

@@ -4,6 +4,7 @@ from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.core.management import CommandError, CommandParser
 
+from deskbench.wire import clean_text
 from episodes.keys import create_key
 from workers.commands import DatabaseCommand
 
@@ -16,9 +17,10 @@ class Command(DatabaseCommand):
         parser.add_argument("--staff", action="store_true", help="Make the account staff: it reads every episode.")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        user = User.objects.filter(username=options["name"]).first()
+        name = clean_text(options["name"])
+        user = User.objects.filter(username=name).first()
         if user is None:
-            user = User(username=options["name"])
+            user = User(username=name)
             user.set_unusable_password()
         if not user.is_active:
             raise CommandError("That account is deactivated. Activate it in the admin first.")

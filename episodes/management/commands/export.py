@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
-from uuid import UUID
 
 import orjson
 from django.core.management import CommandError, CommandParser
@@ -15,6 +14,7 @@ from deskbench.registry import all_tasks, find_task
 from episodes.export import as_chat, each_episode
 from episodes.models import Episode
 from episodes.records import record
+from episodes.selectors import group_named
 from workers.commands import DatabaseCommand
 
 
@@ -29,7 +29,7 @@ class Command(DatabaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--format", choices=["records", "messages"], default="records")
-        parser.add_argument("--run", "--submission", type=UUID, action="append", metavar="ID", help="Repeatable.")
+        parser.add_argument("--run", "--submission", action="append", metavar="ID", help="Repeatable.")
         parser.add_argument("--task", action="append", help="Repeatable.")
         parser.add_argument("--min-score", type=score)
         parser.add_argument("--max-score", type=score)
@@ -54,13 +54,12 @@ class Command(DatabaseCommand):
 
 def _select(options: dict[str, Any]) -> QuerySet[Episode]:
     episodes = Episode.objects.exclude(status=Episode.Status.RESERVED)
-    for run in options["run"] or ():
-        if not Episode.objects.filter(group=run).exists():
-            raise CommandError(f"No run or submission {run} has episodes.")
+    if options["run"]:
+        episodes = episodes.filter(group__in=[group_named(run) for run in options["run"]])
     for task in options["task"] or ():
         if task not in all_tasks() and not Episode.objects.filter(task_id=task).exists():
             find_task(task)  # Its refusal lists the tasks.
-    lookups = {"group__in": "run", "task_id__in": "task", "score__gte": "min_score", "score__lte": "max_score"}
+    lookups = {"task_id__in": "task", "score__gte": "min_score", "score__lte": "max_score"}
     return episodes.filter(**{lookup: options[name] for lookup, name in lookups.items() if options[name] is not None})
 
 

@@ -12,6 +12,7 @@ from deskbench.errors import quoted
 from deskbench.registry import all_tasks, find_task
 from episodes.grades import require_judge
 from episodes.models import Episode
+from episodes.selectors import group_named
 from grading.call import judge_endpoint
 from grading.regrade import Regrade, with_failed_grade, without_judge_grade
 from workers.commands import DatabaseCommand
@@ -66,10 +67,7 @@ def _select(options: dict[str, Any]) -> QuerySet[Episode]:
                 raise CommandError(f"The task {task_id} has no judge. Judged tasks: {', '.join(judged)}.")
         episodes = episodes.filter(task_id__in=options["task"])
     if options["run"]:
-        group = _id(options["run"])
-        if not Episode.objects.filter(group=group).exists():
-            raise CommandError(f"No episode belongs to a run or submission {group}.")
-        episodes = episodes.filter(group=group)
+        episodes = episodes.filter(group=group_named(options["run"]))
     if options["failed"]:
         episodes = with_failed_grade(episodes)
     return without_judge_grade(episodes) if options["unjudged"] else episodes

@@ -5,12 +5,20 @@ from collections.abc import Iterable
 from deskbench.desk import Baseline, Json, Policy
 from deskbench.dice import Dice
 from schemeenv.env.actions import ACTION_TYPES, APPROVE, ASK, ESCALATE, REJECT, REQUEST
-from schemeenv.env.agents.clerk import AskEverything, Oracle, act, first_guess, valid_queries
+from schemeenv.env.agents.clerk import AskEverything, Oracle, act, first_guess, query, valid_queries
 from schemeenv.env.agents.reading import read_rulebook
 from schemeenv.env.facts import PAPERS
 
 BLIND_CEILING = 0.10
 ASK_EVERYTHING_CEILING = 0.60
+SCRIPT_CEILING = 0.25
+
+# Hill-climbed on walk_in's train split: an order in which few of these are noise.
+_SCRIPT = """
+    bank_passbook is_govt_employee not_nps has_epfo has_esic has_bank_account income_certificate worker_type pan_card
+    has_pucca_house family_income is_income_tax_payer income aadhaar_card has_aadhaar occupation age is_pregnant
+    first_child
+"""
 
 
 def make_baselines(scheme_names: Iterable[str], evidence_tasks: Iterable[str]) -> dict[str, Baseline]:
@@ -30,12 +38,22 @@ def make_baselines(scheme_names: Iterable[str], evidence_tasks: Iterable[str]) -
             for name in scheme_names
         },
         "first_guess": Baseline("Decides from the first observation alone.", lambda _: first_guess, blind),
+        "fixed_script": Baseline(
+            "Makes the same 19 queries of everyone, then escalates.",
+            _fixed_script,
+            {"walk_in": SCRIPT_CEILING} if "walk_in" in blind else {},
+        ),
         "ask_everything": Baseline(
             "Asks for every field and paper, then decides rightly.",
             lambda _: AskEverything(),
             {"walk_in": ASK_EVERYTHING_CEILING} if "walk_in" in blind else {},
         ),
     }
+
+
+def _fixed_script(seed: int) -> Policy:
+    queries = map(query, _SCRIPT.split())
+    return lambda _: next(queries, act(ESCALATE))
 
 
 def _random(seed: int) -> Policy:

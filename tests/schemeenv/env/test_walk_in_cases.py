@@ -75,7 +75,11 @@ def test_any_sensible_order_of_questions_scores_1(desk, cases):
 def test_baselines_stay_under_their_ceilings(desk, cases):
     for name, baseline in desk.baselines.items():
         score = mean(play(desk, case, baseline.make(n)).state.score for n, case in enumerate(cases[:400]))
-        assert score <= {"oracle": 1, "ask_everything": 0.6}.get(name, 0.1) == baseline.ceilings.get("walk_in", 1)
+        assert (
+            score
+            <= {"oracle": 1, "ask_everything": 0.6, "fixed_script": 0.25}.get(name, 0.1)
+            == baseline.ceilings.get("walk_in", 1)
+        )
 
 
 def test_the_mix_holds(desk, cases):
