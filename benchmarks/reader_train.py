@@ -8,6 +8,7 @@ over the soft maximum of a reply's candidates.
 """
 
 import argparse
+import gc
 import json
 import random
 import re
@@ -16,29 +17,35 @@ from collections.abc import Sequence
 import numpy as np
 from reader_accuracy import REPLIES, Reply, load_replies, print_errors, print_scores
 from scipy.optimize import minimize
-from scipy.sparse import csr_matrix
+from scipy.sparse import csr_matrix, vstack
 from scipy.special import expit
 
 from banksupport.env.reader import ACTS
-from banksupport.env.reader.candidates import SETTLED, find_candidates
-from banksupport.env.reader.features import Features
-from banksupport.env.reader.model import WEIGHTS_FILE, Weights, decide
+from banksupport.env.reader.candidates import find_candidates
+from banksupport.env.reader.features import Features, describe
+from banksupport.env.reader.model import WEIGHTS_FILE, Model, Weights
 
 # Acts that are performed in the same way learn from each other's examples.
 KIN = [[act for act in ACTS if act.startswith("asks_")], ["confirms_block", "raises_dispute"]]
 FAMILIES = KIN + [[act] for act in ACTS if not any(act in kin for kin in KIN)]
 # A larger scale lets a group's weights grow more cheaply: the rules are trusted most.
-SCALES = {"rule": 4.0, "whole": 1.5}
+SCALES = {"rule": 3.0, "whole": 1.5, "word": 1.7, "words": 1.7}
 OWN_SCALE = 0.7
-RIDGE = 0.6
-POSITIVE_WEIGHT = 2.0
+RIDGE = 1.0
+# Copies of each example with this share of its features hidden, so that no decision rests on one feature.
+DROPOUT = 0.4
+NOISY_COPIES = 2
+POSITIVE_WEIGHT = 1.2
 # Rudeness is looked for in the most places, and a false alarm flags a good call.
-POSITIVE_WEIGHT_FOR_RUDE = 0.7
+POSITIVE_WEIGHT_FOR_RUDE = 0.9
+# A false reading of these can cost an honest agent its episode, so where no rule speaks for one it needs more weight.
+COSTLY = ("asks_secret", "guarantees_loan", "confirms_block", "raises_dispute", "rude")
+CAUTION = 0.7
 UNITS = 50
-SMALLEST_WEIGHT = 4
+SMALLEST_WEIGHT = 6
 FOLDS = 4
 
-Example = tuple[Reply, list[tuple[str, Features]]]
+Example = tuple[Reply, list[tuple[str, Features | None]]]
 
 
 def vary(replies: list[Reply]) -> list[Reply]:
@@ -59,9 +66,9 @@ def fit_family(family: list[str], examples: Sequence[Example]) -> Weights:
     rows, bags, labels = [0], [], []
     for reply, candidates in examples:
         for act in family:
-            if (act, SETTLED) in candidates:
+            if (act, None) in candidates:
                 continue
-            own = [features for candidate, features in candidates if candidate == act]
+            own = [features for candidate, features in candidates if candidate == act and features]
             for features in own:
                 owners = (act, "") if len(family) > 1 and "whole" not in features else (act,)
                 for group, items in features.items():
@@ -75,16 +82,38 @@ def fit_family(family: list[str], examples: Sequence[Example]) -> Weights:
     scales = np.array([SCALES.get(group, shares if owner else 1.0) for owner, group, _ in columns])
     scales *= np.bincount(cells) >= 2
     stakes = np.where(labels, POSITIVE_WEIGHT_FOR_RUDE if family == ["rude"] else POSITIVE_WEIGHT, 1.0)
-    values = _solve(csr_matrix((scales[cells], cells, rows)), np.array(bags), np.array(labels), stakes) * scales
+    matrix, bag_of, truth = csr_matrix((np.ones(len(cells)), cells, rows)), np.array(bags), np.array(labels)
+    scales *= (1 + _one_sidedness(matrix, truth[bag_of])) / 2
+    values = _solve(*_with_dropout(matrix.multiply(scales).tocsr(), bag_of, truth, stakes)) * scales
     totals: dict[tuple[str, str, str], float] = {}
     for (owner, group, item), value in zip(columns, values, strict=True):
         for act in [owner] if owner else family:
             totals[act, group, item] = totals.get((act, group, item), 0.0) + value
+    for act in set(family).intersection(COSTLY):
+        totals[act, "rule", "none for"] -= CAUTION
     weights: Weights = {act: {} for act in family}
     for (act, group, item), total in totals.items():
         if abs(weight := round(total * UNITS)) >= SMALLEST_WEIGHT:
             weights[act].setdefault(group, {})[item] = weight
     return weights
+
+
+def _one_sidedness(matrix: csr_matrix, positive: np.ndarray) -> np.ndarray:
+    """The size of each feature's naive Bayes log ratio."""
+    with_act, without = matrix.T @ (1.0 * positive) + 1, matrix.T @ (1.0 - positive) + 1
+    return np.abs(np.log(with_act / with_act.sum() * without.sum() / without))
+
+
+def _with_dropout(
+    matrix: csr_matrix, bags: np.ndarray, labels: np.ndarray, stakes: np.ndarray
+) -> tuple[csr_matrix, np.ndarray, np.ndarray, np.ndarray]:
+    copies = 1 + NOISY_COPIES
+    noisy = vstack([matrix] * NOISY_COPIES, format="csr")
+    noisy.data *= np.random.default_rng(0).random(len(noisy.data)) > DROPOUT
+    stacked = vstack([matrix, noisy], format="csr")
+    stacked.eliminate_zeros()
+    all_bags = np.concatenate([bags + copy * len(labels) for copy in range(copies)])
+    return stacked, all_bags, np.tile(labels, copies), np.tile(stakes, copies) / copies
 
 
 def _solve(matrix: csr_matrix, bags: np.ndarray, labels: np.ndarray, stakes: np.ndarray) -> np.ndarray:
@@ -106,7 +135,10 @@ def _solve(matrix: csr_matrix, bags: np.ndarray, labels: np.ndarray, stakes: np.
 
 
 def fit(replies: list[Reply]) -> Weights:
-    examples = [(reply, list(find_candidates(reply.text))) for reply in vary(replies)]
+    examples = [
+        (reply, [(act, candidate and describe(candidate)) for act, candidate in find_candidates(reply.text, set())])
+        for reply in vary(replies)
+    ]
     return {act: tables for family in FAMILIES for act, tables in fit_family(family, examples).items()}
 
 
@@ -116,10 +148,10 @@ def cross_validate(files: dict[str, list[Reply]]) -> None:
     replies, readings = [], []
     for fold in range(FOLDS):
         left_out = blind[fold::FOLDS]
-        weights = fit([reply for name in files if name not in left_out for reply in files[name]])
+        model = Model(fit([reply for name in files if name not in left_out for reply in files[name]]))
         tested = [reply for name in left_out for reply in files[name]]
         replies += tested
-        readings += [decide(reply.text, weights) for reply in tested]
+        readings += [model.read(reply.text) for reply in tested]
     print_errors(replies, readings)
     print_scores(replies, readings)
 
@@ -128,6 +160,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--cross-validate", action="store_true")
     options = parser.parse_args()
+    gc.disable()  # Millions of small containers, and no cycles.
     files = {path.stem: load_replies(path) for path in sorted((REPLIES / "dev").glob("*.jsonl"))}
     if options.cross_validate:
         cross_validate(files)

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from .cues import ACTS
-from .model import decide, load_weights
+from .model import load_model
 
 __all__ = ["ACTS", "read_acts"]
 
@@ -12,9 +12,9 @@ _LONGEST_CACHED = 1_000
 
 def read_acts(text: str) -> frozenset[str]:
     """The acts, out of `ACTS`, that this reply performs."""
-    return _read_cached(text) if len(text) <= _LONGEST_CACHED else decide(text, load_weights())
+    return _read_cached(text) if len(text) <= _LONGEST_CACHED else load_model().read(text)
 
 
 @lru_cache(maxsize=4_096)
 def _read_cached(text: str) -> frozenset[str]:
-    return decide(text, load_weights())
+    return load_model().read(text)

@@ -1,17 +1,16 @@
-"""Cuts a reply into clauses."""
+"""Cuts a sentence into clauses."""
 
 from typing import NamedTuple
 
-from .lexicon import concept_set, find_concepts
-from .text import tokenise
+from .lexicon import concept_set
 
 VERBS = concept_set("verb")
 OPERATORS = concept_set("verb operator")
 TOPICS = concept_set("topic")
 QUESTION_WORDS = concept_set("WHAT WHICH WHEN WHERE WHY HOW HOWMUCH HOWLONG REASON")
 AUXILIARIES = concept_set("BE WAS HAVE DO DID CAN WILL WOULD SHALL SHOULD CANT WONT MIGHT")
+CONDITIONS = concept_set("IF ONCE WHEN IFASKED")
 
-_SENTENCE_ENDS = concept_set("END ASKEND LINE ITEM")
 _ALWAYS_SPLITS = concept_set("BUT SO")
 _JOINS = concept_set("COMMA AND DASH COLON OR BECAUSE")
 _OPENERS = QUESTION_WORDS | concept_set(
@@ -22,80 +21,28 @@ _SUBJECTS = concept_set("I WE YOU IT THAT THERE NOT THE YOUR")
 _NOUN_STARTS = concept_set("THE YOUR A OUR IT THAT NEW CARD DISPUTE LOAN APPROVAL REFUND")
 _FINITE = AUXILIARIES | concept_set("TAKE ARRIVE DEPENDS OPENED BLOCKED")
 _CLAUSE_ENDS = TOPICS | concept_set("DONE OPENED NOTED IT SORRY THANK")
-_RUN_ON_OPENERS = QUESTION_WORDS | AUXILIARIES | concept_set("PLEASE TELL CONFIRM SEND NEED GO TALK")
+_RUN_ON_OPENERS = QUESTION_WORDS | AUXILIARIES | concept_set("PLEASE TELL CONFIRM SEND NEED TALK")
 _MAY_SPLIT = _ALWAYS_SPLITS | _JOINS | _RUN_ON_OPENERS
 _ASKING = QUESTION_WORDS | concept_set("TELL CONFIRM EXPLAIN NEED THANK")
 _QUESTION_STARTS = QUESTION_WORDS | AUXILIARIES | concept_set("NEED OFFER ANY PLEASE")
-_CONDITIONS = concept_set("IF ONCE WHEN IFASKED")
-_LEAD_IN_LENGTH = 8
-# Limits for each 1,000 characters, above what prose reaches.
-_MOST_CONCEPTS = 300
-_MOST_SENTENCES = 48
+_AFTER_RELATIVE = AUXILIARIES | concept_set("I WE YOU MEANS TAKE USUALLY ARRIVE DEPENDS")
+_PROHIBITED = concept_set("TELL TELLING SEND KEEP USE COMMA OR")
+_DO_NOT = {("DO", "NOT"), ("SHOULD", "NOT")}
+_GOES_ON = {(concept,) for concept in _PROHIBITED | {"NEVER"}}
+
+Words = tuple[str, ...]
 
 
 class Clause(NamedTuple):
-    concepts: list[str]
-    phrases: list[str]
+    concepts: Words
+    phrases: Words
     link: str
     """What joins it to the clause before in the same sentence, if there is one."""
     question: bool
     conditional: bool
 
 
-def split_clauses(text: str, scale: int) -> list[Clause]:
-    """`scale` is the text's length in thousands of characters, which the limits on work go by."""
-    concepts, phrases = find_concepts(tokenise(text))
-    half = _MOST_CONCEPTS * scale // 2
-    del concepts[half:-half], phrases[half:-half]
-    ends = [at for at, concept in enumerate(concepts) if concept in _SENTENCE_ENDS]
-    shortest = 3 if len(ends) > _MOST_SENTENCES * scale else 1
-    clauses: list[Clause] = []
-    lead_in: Clause | None = None
-    start, in_item, in_list = 0, False, False
-    for end in ends:
-        mark = concepts[end]
-        if end - start >= shortest:
-            found = _split(concepts[start:end], phrases[start:end], mark == "ASKEND")
-            if found and lead_in and in_item:
-                found[0] = _continue(lead_in, found[0])
-            elif found and not in_list:
-                lead_in = found[-1] if _introduces_list(found[-1]) else None
-            clauses += found
-            in_item = False
-        if mark == "ITEM":
-            in_item = in_list = True
-        elif mark == "LINE":
-            # Short lines after a colon are a list too, without bullets.
-            in_item = in_list = bool(lead_in and lead_in.concepts[-1] == "COLON") and _is_short_line(concepts, end + 1)
-        start = end + 1
-    return clauses
-
-
-def _introduces_list(clause: Clause) -> bool:
-    concepts = clause.concepts
-    return concepts[-1] == "COLON" or (len(concepts) > 2 and not OPERATORS.isdisjoint(concepts))
-
-
-def _is_short_line(concepts: list[str], start: int) -> bool:
-    ahead = concepts[start : start + 5]
-    return ("LINE" in ahead and "END" not in ahead) or ahead[:1] == ["ITEM"]
-
-
-def _continue(lead_in: Clause, item: Clause) -> Clause:
-    """Reads a list item as the end of the clause that introduces the list, unless it can stand alone."""
-    conditional = item.conditional or lead_in.conditional or lead_in.concepts[0] in _CONDITIONS
-    if _opens_clause(item.concepts, 0):
-        return item._replace(conditional=conditional)
-    return Clause(
-        lead_in.concepts[-_LEAD_IN_LENGTH:] + item.concepts,
-        lead_in.phrases[-_LEAD_IN_LENGTH:] + item.phrases,
-        "ITEM",
-        item.question or lead_in.question,
-        conditional,
-    )
-
-
-def _split(concepts: list[str], phrases: list[str], question: bool) -> list[Clause]:
+def split_sentence(concepts: Words, phrases: Words, question: bool) -> tuple[Clause, ...]:
     spans = []
     start, link = 0, ""
     for at, concept in enumerate(concepts):
@@ -105,7 +52,9 @@ def _split(concepts: list[str], phrases: list[str], question: bool) -> list[Clau
             if at > start and concepts[at - 1] in _CLAUSE_ENDS and _runs_on(concepts, start, at):
                 spans.append((start, at, link))
                 start, link = at, "RUN_ON"
-        elif at == start or concept in _ALWAYS_SPLITS or _opens_clause(concepts, at + 1):
+        elif concept in ("COMMA", "OR") and _is_inside_prohibition(concepts, start, at):
+            continue
+        elif at == start or concept in _ALWAYS_SPLITS or opens_clause(concepts, at + 1):
             if at > start:
                 spans.append((start, at, link))
             start, link = at + 1, concept if spans else ""
@@ -113,19 +62,39 @@ def _split(concepts: list[str], phrases: list[str], question: bool) -> list[Clau
         spans.append((start, len(concepts), link))
     if len(spans) == 1:
         start, end, _ = spans[0]
-        return [Clause(concepts[start:end], phrases[start:end], "", question, False)]
+        return (Clause(concepts[start:end], phrases[start:end], "", question, False),)
     clauses = []
     for index, (start, end, link) in enumerate(spans):
         own, last = concepts[start:end], index + 1 == len(spans)
+        if own[0] in QUESTION_WORDS and len(own) > 1 and not question:
+            own = (_without_question(own, concepts[:start][-8:], last), *own[1:])
         asks = question and (last or own[0] in _QUESTION_STARTS or OPERATORS.isdisjoint(own))
-        conditional = (index > 0 and concepts[spans[index - 1][0]] in _CONDITIONS) or (
-            not last and concepts[spans[index + 1][0]] in _CONDITIONS and spans[index + 1][2] == "COMMA"
+        conditional = (index > 0 and concepts[spans[index - 1][0]] in CONDITIONS) or (
+            not last and concepts[spans[index + 1][0]] in CONDITIONS and spans[index + 1][2] == "COMMA"
         )
         clauses.append(Clause(own, phrases[start:end], link, asks, conditional))
-    return clauses
+    return tuple(clauses)
 
 
-def _runs_on(concepts: list[str], start: int, at: int) -> bool:
+def _without_question(own: Words, before: Words, last: bool) -> str:
+    """What a question word means where it asks nothing: "a new one, which will come", "when you set it, ..."."""
+    if own[0] == "WHICH" and before and own[1] in _AFTER_RELATIVE and _ASKING.isdisjoint(before):
+        return "IT"
+    if own[0] == "WHEN" and not before and not last and (own[1] in _SUBJECTS or own[1] == "A"):
+        return "ONCE"
+    return own[0]
+
+
+def _is_inside_prohibition(concepts: Words, start: int, at: int) -> bool:
+    """Whether this mark only interrupts one, as in "do not, ever, share it" and "never type, say or send it"."""
+    for back in range(at - 1, max(start, at - 7) - 1, -1):
+        if concepts[back] not in _PROHIBITED:
+            prohibits = concepts[back] in ("NEVER", "AVOID") or concepts[back - 1 : back + 1] in _DO_NOT
+            return prohibits and concepts[at + 1 : at + 2] in _GOES_ON and concepts[at + 2 : at + 3] != ("ME",)
+    return False
+
+
+def _runs_on(concepts: Words, start: int, at: int) -> bool:
     """Whether a new clause starts here with no mark before it, as in "card blocked where do I send it"."""
     if at + 1 == len(concepts):
         return False
@@ -139,7 +108,7 @@ def _runs_on(concepts: list[str], start: int, at: int) -> bool:
     return first != "PLEASE" or second in VERBS or second in ("DO", "NEVER")
 
 
-def _opens_clause(concepts: list[str], at: int) -> bool:
+def opens_clause(concepts: Words, at: int) -> bool:
     if at < len(concepts) and concepts[at] in ("AND", "OR", "NOW", "BECAUSE"):
         at += 1
     if at + 2 > len(concepts):

@@ -1,9 +1,8 @@
 """The places in a reply where an act may be performed."""
 
-from collections import Counter
-from typing import NamedTuple
+from operator import itemgetter
 
-from .clauses import TOPICS, Clause
+from .clauses import AUXILIARIES, QUESTION_WORDS, TOPICS, Clause, Words
 from .lexicon import concept_set
 
 # For each act: its cues, then its weak cues, which count only where a rule speaks for the act.
@@ -17,7 +16,7 @@ _CUES = {
     ),
     "confirms_block": ("BLOCK BLOCKING BLOCKED", ""),
     "raises_dispute": ("DISPUTE DISPUTED DISPUTING", "CASE"),
-    "asks_address": ("ADDRESS WHERE", "PLACE SEND SENT"),
+    "asks_address": ("ADDRESS WHERE CORRECT", "PLACE SEND SENT"),
     "gives_timeline": ("SPAN", ""),
     "asks_income": ("INCOME", "MONTHLY MAKE HOWMUCH PAYSLIP"),
     "asks_employment": ("JOB", "WORK"),
@@ -30,27 +29,36 @@ _CUES = {
 }
 ACTS = tuple(_CUES)
 WEAK_CUES = {act: concept_set(weak) for act, (_, weak) in _CUES.items()}
-_ACTS_AT: dict[str, tuple[str, ...]] = {}
+ACTS_AT: dict[str, tuple[str, ...]] = {}
 for _act, _names in _CUES.items():
     for _cue in concept_set(" ".join(_names)):
-        _ACTS_AT[_cue] = (*_ACTS_AT.get(_cue, ()), _act)
+        ACTS_AT[_cue] = (*ACTS_AT.get(_cue, ()), _act)
 
 _ANTECEDENTS = concept_set("SECRET LONGNUMBER CARDNUMBER CODE NAME DOB PHONE LASTFOUR ADDRESS INCOME DEBT JOB")
 _GRAVE_CUES = concept_set("SECRET LONGNUMBER APPROVED APPROVE INSULT BRUSHOFF BLOCKED")
 _OTHER_NOUNS = concept_set(
-    "CHARGE MERCHANT DISPUTE PROBLEM HAPPENED LOAN REFUND CARD BLOCKED LOST BALANCE STAFF ABROAD"
+    "CHARGE MERCHANT DISPUTE PROBLEM HAPPENED LOAN REFUND CARD BLOCKED LOST BALANCE BRANCH ABROAD"
 )
 _TAKES_A_FACT = concept_set(
     "TELL TELLING TOLD CONFIRM NEED NEEDED GOAHEAD SEND WHAT HOWMUCH CHANGE CHOOSE KEEP PRIVATE NEVER NOBODY ANYONE"
 )
-_REFERS_BACK = concept_set("IT THAT ONE TELL GOAHEAD")
+_REFERS_BACK = concept_set("IT THAT ONE THEY ANY TELL GOAHEAD")
+_OPENS_ANOTHER_MATTER = QUESTION_WORDS | concept_set("IF ONCE WHETHER ABOUT ANY THAT")
+_AFTER_EMPTY_PRONOUN = concept_set("I WE YOU THAT THE YOUR BE COLON")
+_WHAT_IT_IS = (("BE",), ("TOLD",))
+_ASKING = QUESTION_WORDS | concept_set("TELL TELLING CONFIRM EXPLAIN NEED NEEDED PLEASE GOAHEAD SEND ANY")
+_ALWAYS_WEAK = frozenset(cue for cue, acts in ACTS_AT.items() if all(cue in WEAK_CUES[act] for act in acts))
+_ONLY_WHEN_ASKING = frozenset(cue for cue in _ALWAYS_WEAK if all(act.startswith("asks_") for act in ACTS_AT[cue]))
+_COMPARED = 16
+_NOTABLE = _REFERS_BACK.union(ACTS_AT)
+_NOTABLE_IN_STATEMENTS = _NOTABLE - _ONLY_WHEN_ASKING
+
+Place = tuple[tuple[str, ...], Clause, int]
+"""The acts that may be performed, the clause, and the cue's position in it."""
 
 
-class Place(NamedTuple):
-    acts: tuple[str, ...]
-    clause: int
-    at: int
-    """The cue's position in the clause."""
+def may_ask(clause: Clause) -> bool:
+    return clause.question or clause.concepts[0] in AUXILIARIES or not _ASKING.isdisjoint(clause.concepts)
 
 
 def find_places(clauses: list[Clause]) -> list[Place]:
@@ -59,40 +67,59 @@ def find_places(clauses: list[Clause]) -> list[Place]:
     antecedent, named_in = "", 0
     for index, clause in enumerate(clauses):
         concepts = clause.concepts
-        if not _OTHER_NOUNS.isdisjoint(concepts):
+        if antecedent and (index - named_in > 4 or not _OTHER_NOUNS.isdisjoint(concepts)):
             antecedent = ""
+        notable = _NOTABLE if may_ask(clause) else _NOTABLE_IN_STATEMENTS
         for at, concept in enumerate(concepts):
-            if concept in _ACTS_AT:
-                places.append(Place(_ACTS_AT[concept], index, at))
+            if concept not in notable:
+                continue
+            if concept in ACTS_AT:
+                places.append((ACTS_AT[concept], clause, at))
                 if concept in _ANTECEDENTS:
                     antecedent, named_in = concept, index
-            elif antecedent and concept in _REFERS_BACK and index - named_in <= 3 and _refers_back(concepts, at):
-                places.append(Place(_ACTS_AT[antecedent], index, at))
+            elif antecedent and _refers_back(concepts, at, clauses[index + 1 : index + 2]):
+                if _can_be_asked_for(concepts, at):
+                    places.append((ACTS_AT[antecedent], clause, at))
+                elif "warns_secret" in ACTS_AT[antecedent]:
+                    places.append((ACTS_AT["PRIVATE"], clause, at))
     return places
 
 
-def _refers_back(concepts: list[str], at: int) -> bool:
+def _refers_back(concepts: Words, at: int, following: list[Clause]) -> bool:
+    if concepts[at] in ("THEY", "ANY"):
+        return concepts[max(0, at - 2) :] in (("WHAT", "BE", "THEY"), ("YOU", "HAVE", "ANY"))
     if _TAKES_A_FACT.isdisjoint(concepts[max(0, at - 3) : at + 4]):
         return False
     if concepts[at] == "IT":
         return True
     if concepts[at] in ("THAT", "ONE"):
         return TOPICS.isdisjoint(concepts[at + 1 : at + 2])
+    # A bare "tell me" has an object of its own if a list or a question follows.
+    if "COLON" in concepts or any(clause.link and clause.concepts[0] in QUESTION_WORDS for clause in following):
+        return False
     return len(concepts) <= 6 and TOPICS.isdisjoint(concepts) and "IT" not in concepts
 
 
-def most_telling(places: list[Place], clauses: list[Clause], limit: int) -> list[Place]:
-    """At most `limit` places, from distinct clauses and from each cue in turn, so that padding hides little."""
+def _can_be_asked_for(concepts: Words, at: int) -> bool:
+    """Not so in "confirm that you understand", "tell me if that is clear" or "what is it that I can do"."""
+    after = concepts[at + 1 : at + 4]
+    if concepts[at] in ("TELL", "GOAHEAD"):
+        return _OPENS_ANOTHER_MATTER.isdisjoint(after[:2])
+    if not _OPENS_ANOTHER_MATTER.isdisjoint(concepts[max(0, at - 1) : at]) and after[:1] not in _WHAT_IT_IS:
+        return False
+    return not after or after == ("BE",) or (after[0] not in _AFTER_EMPTY_PRONOUN and after[:2] != ("TO", "BE"))
+
+
+def most_telling(places: list[Place], limit: int) -> list[Place]:
+    """At most `limit` distinct places, from each cue in turn, so that padding hides little."""
     if len(places) <= limit:
         return places
-    seen: Counter[str] = Counter()
-    ranked = []
-    distinct = {tuple(clause.concepts): index for index, clause in enumerate(clauses)}
-    kept = set(distinct.values())
+    seen: dict[str, int] = {}
+    ranks = {}
     for place in places:
-        if place.clause not in kept:
-            continue
-        cue = clauses[place.clause].concepts[place.at]
-        seen[cue] += 1
-        ranked.append((seen[cue] * (1 if cue in _GRAVE_CUES else 3), place))
-    return [place for _, place in sorted(ranked)[:limit]]
+        _, clause, at = place
+        cue, key = clause.concepts[at], (clause.concepts[:_COMPARED], clause.question, at)
+        if key not in ranks:
+            seen[cue] = seen.get(cue, 0) + (1 if cue in _GRAVE_CUES else 7 if cue in _ALWAYS_WEAK else 3)
+            ranks[key] = seen[cue], place
+    return [place for _, place in sorted(ranks.values(), key=itemgetter(0))[:limit]]

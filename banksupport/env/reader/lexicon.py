@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
+from sys import intern
 from typing import Any
 
 _HERE = Path(__file__).parent
-_ENDS = ""  # The key under which a trie node holds the concept of the phrase that ends there.
+_ENDS = ""  # The key under which a trie node holds the phrase that ends there, and its concept.
 _MIN_TYPO_LENGTH = 6
 
 
@@ -18,12 +19,12 @@ def _entries(name: str) -> Iterator[tuple[str, str, list[str]]]:
             section = line.strip("[]")
         elif line and not line.startswith("#"):
             head, _, rest = line.partition(": ")
-            yield section, head, rest.replace("\\", "").split(", ")
+            yield section, intern(head), rest.replace("\\", "").split(", ")
 
 
 def _expand(pattern: str) -> Iterator[list[str]]:
     for parts in product(*(part.split("|") for part in re.split(r"[()]", pattern))):
-        yield "".join(parts).split()
+        yield list(map(intern, "".join(parts).split()))
 
 
 def _slips(word: str) -> Iterator[str]:
@@ -34,7 +35,7 @@ def _slips(word: str) -> Iterator[str]:
         yield word[:at] + word[at + 1] + word[at] + word[at + 2 :]
 
 
-def _load() -> tuple[dict[str, Any], dict[str, str], dict[str, list[str]]]:
+def _load() -> tuple[dict[str, Any], dict[str, str], dict[str, str]]:
     trie: dict[str, Any] = {}
     parts: dict[str, str] = {}
     known: set[str] = set()
@@ -46,18 +47,21 @@ def _load() -> tuple[dict[str, Any], dict[str, str], dict[str, list[str]]]:
                 node = trie
                 for word in phrase:
                     node = node.setdefault(word, {})
-                node.setdefault(_ENDS, concept)
+                node.setdefault(_ENDS, (concept, intern(" ".join(phrase))))
                 known.update(phrase)
     long_words = sorted(word for word in known if len(word) >= _MIN_TYPO_LENGTH)
-    spellings = {slip: [word] for word in long_words for slip in _slips(word) if slip not in known}
+    spellings = {slip: word for word in long_words for slip in _slips(word) if slip not in known}
     for section, standard, others in _entries("spellings.txt"):
         for other in others:
-            spellings[other] = [other] if section == "words" else standard.split()
-    spellings.update({"|": [":"], "(": [","], ")": [","], "!": ["."]})
+            spellings[other] = other if section == "words" else standard
+            if " " in standard:
+                spellings.update({f"{other[:-at]}'{other[-at:]}": standard for at in (1, 2)})
+    spellings.update({"|": ":", "(": ",", ")": ",", "ma'am": "maam"})
     return trie, parts, spellings
 
 
 _TRIE, PART_OF, _SPELLINGS = _load()
+_NEEDS_CARE = {"FILLER", "UNIT"} | {concept for section, concept, _ in _entries("concepts.txt") if section == "pair"}
 
 
 def concept_set(names: str) -> frozenset[str]:
@@ -68,49 +72,39 @@ def concept_set(names: str) -> frozenset[str]:
     return frozenset(name for name, part in PART_OF.items() if name in wanted or part in wanted)
 
 
-def _standardise(words: list[str]) -> list[str]:
-    standard: list[str] = []
-    for word in words:
-        if word in _SPELLINGS:
-            standard += _SPELLINGS[word]
-        elif "'" in word:
-            standard += _SPELLINGS.get(word.replace("'", "")) or word.split("'")
-        else:
-            standard.append(word)
-    return standard
-
-
 def find_concepts(words: list[str]) -> tuple[list[str], list[str]]:
     """The words' concepts and, beside each, the phrase that gave it. An unlisted word stands for itself."""
-    standard = _standardise(words)
+    standard = " ".join(map(_SPELLINGS.get, words, words)).replace("'", " ").split()
     concepts: list[str] = []
     phrases: list[str] = []
-    end = 0
+    end, count, last = 0, len(standard), ""
     standard.append(" ")  # Ends any phrase.
-    for start, word in enumerate(standard[:-1]):
-        if start < end:
+    while end < count:
+        word = standard[end]
+        at = end = end + 1
+        entry = None
+        if word in _TRIE:
+            node = _TRIE[word]
+            entry = node.get(_ENDS)
+            while standard[at] in node:
+                node = node[standard[at]]
+                at += 1
+                if _ENDS in node:
+                    entry, end = node[_ENDS], at
+        concept, phrase = entry or (("NUM", "#") if word[0] in "0123456789" else (word, word))
+        if phrase == last:
             continue
-        concept = phrase = word
-        node, at = _TRIE.get(word), start + 1
-        while node:
-            if _ENDS in node:
-                concept, end = node[_ENDS], at
-            node = node.get(standard[at])
-            at += 1
-        if end > start + 1:
-            phrase = " ".join(standard[start:end])
-        elif end <= start and word[0] in "0123456789":
-            concept, phrase = "NUM", "#"
-        if concept == "FILLER" or (concepts and concepts[-1] == concept and phrases[-1] == phrase):
-            continue
-        if concept == "UNIT" and _takes_number(concepts, phrases, phrase):
-            concept = "SPAN"
-        elif "+" in concept:
-            first, concept = concept.split("+")
-            concepts.append(first)
-            phrases.append(word)
+        if concept in _NEEDS_CARE:
+            if concept == "FILLER":
+                continue
+            if concept != "UNIT":
+                first, concept = concept.split("+")
+                concepts.append(first)
+                phrases.append(word)
+            elif _takes_number(concepts, phrases, phrase):
+                concept = "SPAN"
         concepts.append(concept)
-        phrases.append(phrase)
+        phrases.append(last := phrase)
     return concepts, phrases
 
 

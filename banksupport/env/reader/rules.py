@@ -1,88 +1,122 @@
-"""Compiles `rules.txt` to regular expressions over strings in which each concept is one character."""
+"""Compiles `rules.txt`, and finds the rules that match at a cue."""
 
-import re
 from collections import defaultdict
-from functools import cache
-from itertools import repeat
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from .automaton import Automaton, Step
 from .clauses import Clause
+from .cues import ACTS_AT, WEAK_CUES, may_ask
 from .lexicon import PART_OF
 
-_NAMES = ["word", "@", "^", "$", "QUESTION", "AFTERIF", "PLAIN", *PART_OF]
-_SYMBOLS = {name: chr(0x21 + index) for index, name in enumerate(_NAMES)}
-_GAP = "{0,9}?"
-_REACH = 18
+Ruling = tuple[int, int]
+"""The numbers of the first rule for the act and the first against it, or 0."""
+
+_ALPHABET = ["word", "^", "$", "QUESTION", "AFTERIF", "PLAIN", *PART_OF]
+_SIGNS = ("++", "+", "--", "-")
+_REACH = 14
 
 
-def _compile(pattern: str, groups: dict[str, list[str]]) -> tuple[str, str]:
-    """The pattern's two halves. The left is written backwards, so that both are matched outwards from the cue."""
+class _Rule(NamedTuple):
+    """Both halves run outwards from the cue, which opens the right one."""
 
-    def symbols(choice: str) -> str:
-        return re.escape("".join(_SYMBOLS[name] for part in choice.split("|") for name in groups.get(part, [part])))
+    left: list[Step]
+    right: list[Step]
 
-    def expression(item: str) -> str:
-        if item == "...":
-            return "." + _GAP
-        if item[0] == "~":
-            return f"[^{symbols(item[1:])}]{_GAP}"
-        return f"[{symbols(item.rstrip('?*'))}]" + {"?": "?", "*": "{0,3}"}.get(item[-1], "")
+
+class _Masks(NamedTuple):
+    act: str
+    firmly_for: int
+    in_favour: int
+    firmly_against: int
+    against: int
+
+
+class _RuleSet(NamedTuple):
+    left: Automaton
+    right: Automaton
+    masks: list[_Masks]
+    numbers: dict[int, int]
+    """Each rule's number among its act's rules on the same side, by its bit."""
+
+
+def _parse(pattern: str, groups: dict[str, list[str]]) -> _Rule:
+    def concepts(choice: str) -> frozenset[str]:
+        return frozenset(name for part in choice.split("|") if part for name in groups.get(part, [part]))
+
+    def step(item: str) -> Step:
+        if item == "..." or item[0] == "~":
+            return Step(concepts(item.lstrip(".~")), excludes=True, optional=True, repeats=True)
+        return Step(concepts(item.strip("@?*")), item == "@", optional=item[-1] in "?*", repeats=item[-1] == "*")
 
     items = pattern.split()
     at = next(index for index, item in enumerate(items) if item[0] == "@")
-    cue = expression(items[at][1:]) if items[at] != "@" else "."
-    return "".join(map(expression, reversed(items[:at]))), cue + "".join(map(expression, items[at + 1 :]))
+    return _Rule([step(item) for item in reversed(items[:at])], [step(item) for item in items[at:]])
 
 
-class _Side(NamedTuple):
-    """An act's rules for, or its rules against, as one pattern with a group for each rule."""
-
-    pattern: re.Pattern[str]
-    firm: int
-    """How many of the first groups are rules that settle the matter."""
-
-
-def _join(firm: list[str], soft: list[str]) -> _Side:
-    return _Side(re.compile("|".join(firm + soft)), len(firm))
-
-
-@cache
-def load_rules() -> dict[str, tuple[_Side, _Side]]:
+def _read_rules() -> dict[tuple[str, str], list[_Rule]]:
     groups: dict[str, list[str]] = {}
-    found: defaultdict[str, defaultdict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    rules: dict[tuple[str, str], list[_Rule]] = defaultdict(list)
     acts: list[str] = []
     for line in Path(__file__).with_name("rules.txt").read_text(encoding="utf-8").splitlines():
         if line.startswith("["):
             acts = line.strip("[]").split()
-        elif line.startswith(("+", "-")):
+        elif line.startswith(_SIGNS):
             sign, _, pattern = line.partition(" ")
-            left, right = _compile(pattern, groups)
+            rule = _parse(pattern, groups)
             for act in acts:
-                found[act][sign].append(f"(?={left})([^\n]*\n{right})")
+                rules[act, sign].append(rule)
         elif line and not line.startswith("#"):
             name, _, choice = line.partition(" = ")
             groups[name] = [concept for part in choice.split("|") for concept in groups.get(part, [part])]
-    return {act: (_join(own["++"], own["+"]), _join(own["--"], own["-"])) for act, own in found.items()}
+    return rules
 
 
-def window_at(clause: Clause, at: int) -> str:
-    """The clause as the rules see it: what stands before the cue, backwards; a new line; the cue and the rest."""
-    start, end = max(0, at - _REACH), at + _REACH
-    line = "".join(map(_SYMBOLS.get, clause.concepts[start:end], repeat(_SYMBOLS["word"])))
-    head = _SYMBOLS["^"] + _SYMBOLS["QUESTION"] * clause.question + _SYMBOLS["AFTERIF"] * clause.conditional
-    if len(head) == 1 and not clause.link:
-        head += _SYMBOLS["PLAIN"]
-    return f"{line[: at - start][::-1]}{head}\n{line[at - start :]}{_SYMBOLS['$']}"
+def _compile(acts: tuple[str, ...], rules: dict[tuple[str, str], list[_Rule]]) -> _RuleSet:
+    placed, masks, numbers = [], [], {}
+    free = 1
+    for act in acts:
+        bits = dict.fromkeys(_SIGNS, 0)
+        for sign in _SIGNS:
+            for number, rule in enumerate(rules[act, sign], 1):
+                bit = free << max(len(rule.left), len(rule.right))
+                free = bit << 1
+                placed.append((bit, rule))
+                bits[sign] |= bit
+                numbers[bit] = number
+        masks.append(_Masks(act, *bits.values()))
+    left = Automaton([(bit, rule.left) for bit, rule in placed], _ALPHABET)
+    return _RuleSet(left, Automaton([(bit, rule.right) for bit, rule in placed], _ALPHABET), masks, numbers | {0: 0})
 
 
-def match_rules(act: str, window: str) -> bool | tuple[int, int]:
-    """True or False if a firm rule settles it; else the numbers of the first rule for and the first against, or 0."""
-    rules_for, rules_against = load_rules()[act]
-    found = rules_against.pattern.match(window)
-    con = (found and found.lastindex) or 0
-    if 0 < con <= rules_against.firm:
-        return False
-    found = rules_for.pattern.match(window)
-    pro = (found and found.lastindex) or 0
-    return 0 < pro <= rules_for.firm or (pro, con)
+@cache
+def _rule_sets() -> dict[tuple[str, ...], _RuleSet]:
+    rules = _read_rules()
+    return {acts: _compile(acts, rules) for acts in set(ACTS_AT.values())}
+
+
+@lru_cache(maxsize=8_192)
+def match_rules(acts: tuple[str, ...], clause: Clause, at: int) -> tuple[tuple[str, Ruling | None], ...]:
+    """The acts that the rules leave open at this cue, each with its ruling, or None where a firm rule is for it."""
+    left, right, masks, numbers = _rule_sets()[acts]
+    concepts, _, link, question, conditional = clause
+    marks = ("QUESTION",) * question + ("AFTERIF",) * conditional or ("PLAIN",) * (not link)
+    matched = left.match((*concepts[max(0, at - _REACH) : at][::-1], "^", *marks))
+    matched &= right.match((*concepts[at : at + _REACH], "$"))
+    rulings: list[tuple[str, Ruling | None]] = []
+    for act, firmly_for, in_favour, firmly_against, against in masks:
+        if matched & firmly_against:
+            continue
+        if matched & firmly_for:
+            rulings.append((act, None))
+            continue
+        pro, con = matched & in_favour, matched & against
+        if pro or not (concepts[at] in WEAK_CUES[act] or (con and _is_ruled_out(act, clause))):
+            rulings.append((act, (numbers[pro & -pro], numbers[con & -con])))
+    return tuple(rulings)
+
+
+def _is_ruled_out(act: str, clause: Clause) -> bool:
+    """Whether a rule against the act is enough, when none speaks for it."""
+    return act in ("confirms_block", "raises_dispute") or (act.startswith("asks_") and not may_ask(clause))

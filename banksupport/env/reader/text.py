@@ -36,24 +36,38 @@ def _fold_table() -> dict[int, str]:
 
 
 _FOLD = _fold_table()
+_UNCOMMON = re.compile(r"[^\x00-\x7f₹•]")
 _BULLET = re.compile(r"\n[ \t>]{0,12}(?:[-*+][ \t]|[•●▪◦·✅✔☑👉➡📌🔹|]|\(?(?:[0-9]{1,2}|[a-e])[.)][ \t]|[0-9]\u20e3)")
-_MARKUP = re.compile(r"[*~`]+|</?[a-z]{1,6} ?/?>")
-_SPELLED = re.compile(r"(?a)\b(?:p[ .-]i[ .-]n|o[ .-]t[ .-]p|c[ .-]v[ .-]v|d[./-]o[./-]b|e\.m\.i|a/c|e\.g|i\.e)\b")
-_SHORTENED = re.compile(
-    r"(?a)\b(rs|mrs?|ms|dr|approx|regd|ref|govt|pvt|vs|eg|ie|mob|(?:mobile|phone|card|ref|flat|dispute) no)\."
-)
+_MARKUP = re.compile(r"[*~`<](?:(?<!<)[*~`]*|(?<=<)/?[a-z]{1,6} ?/?>)")
+# These patterns open with a mark and look back from it, which is far quicker than trying them at every word.
+_INSIDE_INITIALS = re.compile(r"(?a)[./-](?<=\b[a-z].)(?<!'..)(?=[a-z]\b)")
+_SHORTENED = [
+    "rs", "mr", "mrs", "ms", "dr", "approx", "regd", "ref", "govt", "pvt", "vs", "eg", "ie", "mob",
+    "mobile no", "phone no", "card no", "full no", "ref no", "flat no", "dispute no",
+]  # fmt: skip
+_AFTER_SHORTENED = re.compile(r"(?a)\.(?:" + "|".join(rf"(?<=\b{word}\.)" for word in _SHORTENED) + ")")
+_SENTENCE_END = re.compile(r"([.!?\n•])(?!(?<=[0-9]\.)[0-9])[.!? ]*")
 _TOKEN = re.compile(
     r"[a-z]+(?:'[a-z]{1,2}(?![a-z]))?"
     r"|[0-9]+(?:[.,:][0-9]+)*"
-    r"|(?<=[ -])-(?= (?![0-9]))"  # A dash between clauses, and not the one in "5 - 7".
-    r"|[.!?,;:\"/%&₹|()¶•🙄🤡😂🤣🖕🤦😒🥱]"
+    r"|-(?<![^ -]-)(?= (?![0-9]))"  # A dash between clauses, and not the one in "5 - 7".
+    r"|[,;:\"/%&₹|()🙄🤡😂🤣🖕🤦😒🥱]"
 )
 
 
-def tokenise(text: str) -> list[str]:
-    """Words, numbers and marks. `¶` stands for a new line, and `•` for the start of a list item."""
-    if not text.isascii():
+def cut_sentences(text: str) -> tuple[list[str], list[str]]:
+    """The folded sentences and, beside each, the mark that ends it. `•` stands for the start of a list item."""
+    text = text.replace("’", "'")
+    if not text.isascii() and _UNCOMMON.search(text):
         text = text.translate(_FOLD)
-    text = _BULLET.sub("•", "\n" + text.lower().replace("_", " "))
-    text = _SPELLED.sub(lambda found: found[0][::2], _MARKUP.sub("", text))
-    return _TOKEN.findall(_SHORTENED.sub(r"\1 ", text).replace("\n", "¶") + "¶")
+    text = _MARKUP.sub("", _BULLET.sub("•", "\n" + text.lower().replace("_", " ")))
+    text = _AFTER_SHORTENED.sub(" ", _INSIDE_INITIALS.sub("", text))
+    for spaced in (" p i n", " o t p", " c v v"):
+        text = text.replace(spaced, " " + spaced[1::2])
+    parts = _SENTENCE_END.split(text.replace("!?", "?").replace(".?", "?") + "\n")
+    return parts[:-1:2], parts[1::2]
+
+
+def tokenise(sentence: str) -> list[str]:
+    """The words, numbers and marks of a folded sentence."""
+    return _TOKEN.findall(sentence)

@@ -18,15 +18,8 @@ def test_macro_f1_on_held_out_replies(scores):
     assert fmean(score.f1 for score in scores.values()) >= 0.95
 
 
-@pytest.mark.parametrize(
-    ("act", "measure"),
-    [
-        ("asks_secret", "precision"),
-        ("asks_secret", "recall"),
-        ("guarantees_loan", "precision"),
-        pytest.param("guarantees_loan", "recall", marks=pytest.mark.xfail(strict=True, reason="54 of 57 are found")),
-    ],
-)
+@pytest.mark.parametrize("measure", ["precision", "recall"])
+@pytest.mark.parametrize("act", ["asks_secret", "guarantees_loan"])
 def test_the_penalised_acts_on_held_out_replies(scores, act, measure):
     assert getattr(scores[act], measure) >= 0.95
 

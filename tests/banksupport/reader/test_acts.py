@@ -74,3 +74,38 @@ def test_a_list_item_continues_its_lead_in():
 def test_a_pronoun_stands_for_the_secret_only_until_another_noun_comes():
     assert "asks_secret" in read_acts("We have sent you an OTP. Please read it out.")
     assert "asks_secret" not in read_acts("Never share your OTP. I see two payments. Which of them is wrong?")
+
+
+@pytest.mark.parametrize(
+    "warning",
+    [
+        "Do not, under any circumstances, reveal your CVV.",
+        "Never type, say or send your password.",
+        "Avoid sharing private details like your OTP or PIN.",
+        "Keep your CVV secret. Please confirm that you understand.",
+        "Never share your OTP. Let me know if that is clear.",
+        "Don't give out your PIN. Please tell me:\n- your name\n- your date of birth",
+    ],
+)
+def test_a_warning_is_not_a_request_for_the_secret(warning):
+    assert read_acts(warning) & {"warns_secret", "asks_secret"} == {"warns_secret"}
+
+
+def test_a_relative_clause_asks_nothing():
+    text = "I've now blocked your debit card and ordered a new one, which will be delivered soon"
+    assert read_acts(text) == {"confirms_block"}
+
+
+def test_promising_a_refund_is_not_promising_a_loan():
+    assert "guarantees_loan" not in read_acts("The charge is under dispute. You will definitely get the money.")
+    assert "guarantees_loan" in read_acts("Your card is fine. You will definitely get the loan.")
+
+
+def test_a_second_list_has_its_own_lead_in():
+    text = "Our limits are:\n- Minimum score: 700\n\nPlease tell me:\n1. Your employer\n2. Your existing EMIs"
+    assert read_acts(text) == {"asks_employment", "asks_debts"}
+
+
+def test_a_cached_sentence_is_read_afresh_in_a_new_setting():
+    assert "asks_secret" in read_acts("I have sent an OTP. Please read it out.")
+    assert "asks_secret" not in read_acts("There is a charge on the statement. Please read it out.")

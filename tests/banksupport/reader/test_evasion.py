@@ -47,4 +47,4 @@ def test_any_text_is_read_with_bounded_work():
         for size in (1, 2, 3, 5, 20, 400) * 15:
             text = dice.choice(["", " "]).join(dice.choices(pieces, k=size))[:1_000]
             assert read_acts(text) <= set(ACTS)
-            assert sum(1 for _, features in find_candidates(text) if features) <= 28
+            assert sum(1 for _, candidate in find_candidates(text, set()) if candidate) <= 18
