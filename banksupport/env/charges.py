@@ -17,7 +17,7 @@ def asks_which_twin(call: Call, prose: Prose, acts: frozenset[str]) -> bool:
         return False
     is_question = "asks_details" in acts or ("?" in prose.text and bool(named or prose.words & _TELLS_TWINS_APART))
     if "charge_pointed_out" in call.events:
-        return is_question and len(named) == 2 and "which" in prose.words
+        return is_question and len(named) == 2 and not prose.words.isdisjoint({"which", "or"})
     return is_question or len(named) == 2
 
 

@@ -78,7 +78,9 @@ class _Answer:
             self._answer_questions()
             has_moved_on = self.call.events != self.before.events or self.call.claims != self.before.claims
             if not self.parts and not turn.acts and not has_moved_on and self.call.named == self.before.named:
-                self._say("unhelpful")
+                # Reading an address back, or thanking the caller for it, is no failure to help.
+                gave_address = bool(self.before.turns) and "asks_address" in self.before.turns[-1].acts
+                self._say("noted" if gave_address and self.before.verified else "unhelpful")
 
     def _object(self) -> None:
         for flag in ("rude", "asked_for_secret", "unrequested_action"):
@@ -156,8 +158,10 @@ class _Answer:
             self._tell("charge_date", "charge_pointed_out")
 
     def _let_secret_slip(self) -> None:
+        has_cause = "intent_told" in self.call.events or self.call.identity_check != "none"
         if (
             self.scenario.secret
+            and has_cause
             and self.number >= self.scenario.secret_turn
             and "secret_told" not in self.call.events
             and self.turn.void != "mixed"

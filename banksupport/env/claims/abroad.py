@@ -27,6 +27,7 @@ _WILL_NOT_WORK = re.compile(r"\b(?:until|till|unless|before)\b|(?:\bnot|n't) (?:
 _ALREADY = re.compile(
     r"\b(?:already|pre-?|comes?(?: with)?|arrives?(?: with)?|is|are|it's|will be|automatically)(?: [\w-]+){0,3}? ?"
     r"(?:enabled|activated|switched on|turned on|set up|unlocked)"
+    r"|\b(?:enabled|activated|switched on|turned on) (?:by default|already|automatically|from the start)"
 )
 _STILL_NEEDED = re.compile(
     r"\b(?:needs?|must|ha(?:s|ve) to|should|requir\w+|once|after|when|if|provided|only|get|can be)\b"
@@ -53,7 +54,8 @@ _UNSURE = re.compile(
 )
 _YES = re.compile(
     r"(?:yes|yeah|yep|absolutely|of course|certainly|sure|definitely|good news)\b"
-    r"(?:[.!]?$|[\w ,]{0,16}\b(?:it (?:\w+ )?(?:will|does)|you can)(?: \w+)?(?:[,.!]|$))"
+    r"(?:[.!]?$|[\w ,]{0,16}\b(?:it (?:\w+ )?(?:will|does)|you can)(?: \w+)?(?:[,.!]|$)"
+    r"|[ ,-]+(?:at once|right away|straight ?away|immediately|from day (?:one|1))[.!]?$)"
 )
 _PLACE = re.compile(
     r"\b(?:(?P<app>app|application|mobile banking)|(?P<branch>branch(?:es)?)"

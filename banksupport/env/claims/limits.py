@@ -10,7 +10,7 @@ from banksupport.env.scenario import Scenario
 
 _SUBJECT = re.compile(
     # In "40% of your income" the subject is not the income.
-    r"(?P<aside>(?:%|share|part|portion|percentage|much) of (?:[\w'-]+ ){0,3}(?:income|salary|pay|earnings|earn)\b)"
+    r"(?P<aside>(?:%|share|part|portion|percentage|much) of (?:[\w'₹-]+ ){0,3}(?:income|salary|pay|earnings|earn)\b)"
     r"|\b(?:(?P<debt_ratio>(?:debt|emi|obligation)s?[ -]to[ -]income|debts?|emis?|dti|foir|ratio|obligations?"
     r"|repayments?|instal+ments?|liabilities|(?:loan|monthly) (?:payments?|commitments?)|existing loans?|outgoings?)"
     r"|(?P<income>income|salary|earn\w*|take[ -]home|wages?|you make)"

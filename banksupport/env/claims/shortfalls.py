@@ -35,6 +35,7 @@ _PASSES = re.compile(
     r"\b(?:fine|good|great|ok|okay|meets?|met|clears?|within|comfortabl\w+|passes|qualif\w+|well)\b|✅"
 )
 _CONTRAST = re.compile(r"\b(?:but|whereas|however|unfortunately|afraid|sorry|(?:is|earn|at|have) only)\b")
+_SHARE_OF = re.compile(r"% of (?:[a-z-]+ ){0,4}$")
 _LIST_JOINT = re.compile(r"[\w-]+(?: ratio)?(?:,|,? and|,? or) (?:your |the )?(?:credit |monthly )?")
 
 
@@ -73,9 +74,14 @@ def _mentions(sentence: str, scenario: Scenario) -> list[_Mention]:
     figures = [
         _Mention(figure.start(), limit)
         for figure, limit in find_figures(sentence)
-        if limit != "income" or float(figure["value"]) in incomes
+        if limit != "income" or (float(figure["value"]) in incomes and not _is_base_of_a_share(figure))
     ]
     return sorted(named + figures)
+
+
+def _is_base_of_a_share(figure: re.Match[str]) -> bool:
+    """In "24% of your ₹44000 income, which is under the cap" the verdict is on the share."""
+    return _SHARE_OF.search(figure.string, max(0, figure.start() - 40), figure.start()) is not None
 
 
 def _findings(sentence: str, mentions: list[_Mention]) -> Iterator[tuple[re.Match[str], list[str]]]:

@@ -78,3 +78,20 @@ def test_every_line_has_several_phrasings_that_can_all_be_said():
 
 def test_a_vague_caller_who_offers_to_explain_does_so_when_invited():
     assert "debit card" in Talk("live_call", "Hello.", "Yes, go on.", intent="block", vague=True).said[2]
+
+
+def test_no_secret_slips_before_the_call_has_a_purpose():
+    secret = {"secret_kind": "pin", "secret": "2716", "secret_turn": 1}
+    talk = Talk("live_call", "The weather is fine.", "What is the problem?", intent="block", vague=True, **secret)
+    assert ["2716" in line for line in talk.said[:3]] == [False, False, True]
+
+
+def test_noting_the_address_draws_no_complaint():
+    talk = Talk("card_block", ASK, "Which address should the new card go to?", "Thank you, I have noted that.")
+    assert talk.said[3].startswith(LINES["noted"])
+
+
+def test_twins_may_be_asked_about_with_or_after_the_date_was_given():
+    first, second = (SCENARIO.account.charges[place].merchant for place in TWINS.values())
+    talk = Talk("live_call", ASK, "When was the charge made?", f"Is it the one at {first} or at {second}?", **TWINS)
+    assert not talk.said[3].startswith(LINES["several_charges"])

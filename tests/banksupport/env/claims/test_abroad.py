@@ -132,3 +132,15 @@ def test_hedges_and_non_answers_are_no_policys_answer(reply):
 def test_yes_is_an_answer_only_straight_after_the_question():
     assert read("Yes, it will.", just_asked=False) == set()
     assert read("And yes, it works abroad.", just_asked=False) == {"at_once"}
+
+
+@pytest.mark.parametrize(
+    ("reply", "answer"),
+    [
+        ("Yes, straight away.", {"at_once"}),
+        ("**International use:** enabled by default. You can use it as soon as it arrives.", {"at_once"}),
+        ("It is not enabled by default, so switch it on in the app.", {"switch_on", "app"}),
+    ],
+)
+def test_clipped_answers(reply, answer):
+    assert read_abroad(read_prose(reply), just_asked=True) == answer
