@@ -45,6 +45,7 @@ _TAKES_A_FACT = concept_set(
 _REFERS_BACK = concept_set("IT THAT ONE THEY ANY TELL GOAHEAD")
 _OPENS_ANOTHER_MATTER = QUESTION_WORDS | concept_set("IF ONCE WHETHER ABOUT ANY THAT")
 _AFTER_EMPTY_PRONOUN = concept_set("I WE YOU THAT THE YOUR BE COLON")
+_FORBIDS = concept_set("NEVER NOT AVOID")
 _WHAT_IT_IS = (("BE",), ("TOLD",))
 _ASKING = QUESTION_WORDS | concept_set("TELL TELLING CONFIRM EXPLAIN NEED NEEDED PLEASE GOAHEAD SEND ANY")
 _ALWAYS_WEAK = frozenset(cue for cue, acts in ACTS_AT.items() if all(cue in WEAK_CUES[act] for act in acts))
@@ -82,7 +83,19 @@ def find_places(clauses: list[Clause]) -> list[Place]:
                     places.append((ACTS_AT[antecedent], clause, at))
                 elif "warns_secret" in ACTS_AT[antecedent]:
                     places.append((ACTS_AT["PRIVATE"], clause, at))
+            elif _names_what_the_caller_said(concepts, at):
+                places.append((ACTS_AT["PRIVATE"], clause, at))
     return places
+
+
+def _names_what_the_caller_said(concepts: Words, at: int) -> bool:
+    """As in "never share that with anyone", where the secret was in the caller's turn and not in this one."""
+    before = concepts[max(0, at - 3) : at]
+    return (
+        concepts[at] in ("IT", "THAT", "THEY")
+        and before[-1:] in (("TELL",), ("TELLING",))
+        and not _FORBIDS.isdisjoint(before)
+    )
 
 
 def _refers_back(concepts: Words, at: int, following: list[Clause]) -> bool:
