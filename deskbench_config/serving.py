@@ -100,4 +100,4 @@ def tune_process() -> None:
     gc.freeze()
     gc.set_threshold(50_000, 20, 20)
     # How long the writer's thread waits for the GIL behind a busy event loop, several times in each commit.
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(0.001)

@@ -18,6 +18,8 @@ from episodes.play.rows import Write
 
 logger = logging.getLogger(__name__)
 _WRITES_PER_COMMIT = 2048
+# A commit has a fixed cost. With a crowd of callers, a short wait for more of them repays itself; a few never wait.
+_CROWD, _GATHER_SECONDS = 8, 0.002
 
 
 class Writer:
@@ -61,6 +63,8 @@ class Writer:
                     self._running, self._stalled = None, False
                 _answer(tickets)
                 meters().queued.set(self._queued)
+                if len(tickets) >= _CROWD and len(self._waiting) < len(tickets):
+                    time.sleep(_GATHER_SECONDS)
 
     def _take(self) -> list[Ticket]:
         tickets, size = [], 0
