@@ -18,6 +18,7 @@ from episodes.play.service import play
 from evaluations.models import Attempt, Run
 from evaluations.playing.gate import Gate
 from evaluations.playing.opening import begin, take_up
+from evaluations.playing.spacing import Spacing
 
 T = TypeVar("T")
 logger = logging.getLogger(__name__)
@@ -46,6 +47,7 @@ class Referee:
         self.moves = Gate()
         self.failures_in_a_row = 0
         self._episodes = Gate()
+        self._spacing = Spacing()
         self._run = run
         self._agent = agent
 
@@ -99,7 +101,11 @@ class Referee:
 
     async def _ask(self, player: Player, observation: Json) -> Move:
         if self._run.kind != Run.Kind.CUSTOM:
-            return await player.act(observation)
+            await self._spacing.wait(self.moves.size)
+            move = await player.act(observation)
+            if move.usage:
+                self._spacing.note(move.usage["latency_ms"] / 1000)
+            return move
         try:
             return await asyncio.wait_for(player.act(observation), self._run.timeout)
         except asyncio.TimeoutError:
