@@ -6,7 +6,7 @@ COPY requirements.txt .
 RUN pip install --no-deps --requirement requirements.txt
 COPY . .
 RUN pip install --no-deps . \
-    && install -m 755 docker/entrypoint.sh /usr/local/bin/deskbench-entrypoint \
+    && install -m 755 config/entrypoint.sh /usr/local/bin/deskbench-entrypoint \
     && useradd --uid 1000 --home-dir /data deskbench \
     && install -d -o deskbench -g deskbench /data
 

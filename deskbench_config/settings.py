@@ -1,5 +1,7 @@
 """Every setting that an operator can change is an environment variable; docs/hosting.md lists them."""
 
+from pathlib import Path
+
 from django.core.exceptions import ImproperlyConfigured
 
 from deskbench import __version__
@@ -87,9 +89,12 @@ MIDDLEWARE = [
     "deskbench_config.middleware.RefuseImpossibleIds",
 ]
 
+# The wheel carries the checkout's templates/ inside this package.
+_PACKAGE = Path(__file__).resolve().parent
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [(_PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent) / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [

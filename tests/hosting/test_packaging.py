@@ -41,7 +41,10 @@ def test_the_installed_wheel_serves_by_itself(source, tmp_path):
         server.kill()
     packages = [folder for folder in source.iterdir() if (folder / "__init__.py").exists() and folder.name != "tests"]
     wanted = {file.relative_to(source) for package in packages for file in package.rglob("*") if file.is_file()}
+    wanted |= {"deskbench_config" / file.relative_to(source) for file in (source / "templates").rglob("*.html")}
     assert [file for file in wanted if not (target / file).exists()] == []
+    installed = {path.name for path in target.iterdir() if path.suffix != ".dist-info"}
+    assert installed == {"bin", *(package.name for package in packages)}
 
 
 def test_openenv_accepts_the_directory(source):
@@ -52,7 +55,7 @@ def test_openenv_accepts_the_directory(source):
 
 def container_settings(**given):
     result = subprocess.run(
-        [ROOT / "docker" / "entrypoint.sh", "env", "-0"], env=clean_environment(**given), capture_output=True, text=True
+        [ROOT / "config" / "entrypoint.sh", "env", "-0"], env=clean_environment(**given), capture_output=True, text=True
     )
     return dict(entry.split("=", 1) for entry in result.stdout.split("\0") if entry)
 
