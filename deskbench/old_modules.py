@@ -2,6 +2,7 @@
 
 import sys
 from importlib import import_module
+from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
@@ -9,6 +10,7 @@ from typing import Any
 class _OldModule(ModuleType):
     def __init__(self, name: str, homes: tuple[str, ...], renamed: dict[str, str]) -> None:
         super().__init__(name, f"Moved to {', '.join(homes)}.")
+        self.__spec__ = ModuleSpec(name, None)  # Without one, `find_spec` raises.
         self._homes, self._renamed = homes, renamed
 
     def __getattr__(self, name: str) -> Any:

@@ -1,27 +1,22 @@
-"""The `deskbench` command: Django's command runner, with hyphens in names and errors on one line."""
+"""The `deskbench` command. It starts Django only for a command that needs the database."""
 
 import os
 import sys
-
-import django
-from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line, get_commands, load_command_class
-from django.db import InterfaceError, OperationalError
+from importlib import import_module
 
 from deskbench import __version__
 from deskbench.errors import DeskbenchError
+from deskbench_config.management.index import PLAIN, SUMMARIES
 
+_HELP_FLAGS = ("-h", "--help")
 _DJANGO_COMMANDS_THAT_NEED_TABLES = ("createsuperuser", "changepassword")
 
 
 def main() -> None:
-    os.environ["DJANGO_SETTINGS_MODULE"] = "deskbench_config.settings"
     try:
         _run(sys.argv[1:])
-    except (DeskbenchError, ImproperlyConfigured) as error:
+    except DeskbenchError as error:
         sys.exit(f"deskbench: {error}")
-    except (OperationalError, InterfaceError) as error:
-        sys.exit(f"deskbench: the database cannot be used: {' '.join(str(error).split())}")
     except KeyboardInterrupt:
         sys.exit(130)
     except BrokenPipeError:
@@ -34,30 +29,59 @@ def _run(arguments: list[str]) -> None:
     if arguments in (["--version"], ["version"]):
         print(__version__)
         return
-    django.setup()
     if arguments in ([], ["-h"], ["--help"], ["help"]):
         print(_overview())
         return
-    position = 1 if arguments[0] == "help" else 0
-    if not arguments[position].startswith("-"):
-        arguments[position] = arguments[position].replace("-", "_")
-    if arguments[0] in _DJANGO_COMMANDS_THAT_NEED_TABLES:
-        from workers.commands import migrate
+    if arguments[0] == "help" and not arguments[1].startswith("-"):
+        arguments = [arguments[1], "--help"]
+    name, *rest = arguments
+    if not name.startswith("-"):
+        name = name.replace("-", "_")
+    if name in PLAIN:
+        import_module(f"deskbench_config.management.commands.{name}").Plain().run(name, rest)
+    else:
+        _run_with_django(name, rest)
 
-        migrate()
-    execute_from_command_line(["deskbench", *arguments])
+
+def _run_with_django(name: str, arguments: list[str]) -> None:
+    import django
+    from django.conf import settings
+    from django.core.exceptions import ImproperlyConfigured
+    from django.core.management import execute_from_command_line
+
+    from deskbench_config.apps import INSTALLED_APPS
+    from workers.outages import DATABASE_AWAY
+
+    os.environ["DJANGO_SETTINGS_MODULE"] = "deskbench_config.settings"
+    only_help = any(flag in arguments for flag in _HELP_FLAGS) and "--" not in arguments
+    try:
+        if only_help and name in SUMMARIES:
+            # The real settings would make a home folder and a secret key.
+            settings.configure(INSTALLED_APPS=INSTALLED_APPS)
+        django.setup()
+        if name in _DJANGO_COMMANDS_THAT_NEED_TABLES and not only_help:
+            from workers.commands import migrate
+
+            migrate()
+        execute_from_command_line(["deskbench", name, *arguments])
+    except ImproperlyConfigured as error:
+        raise DeskbenchError(str(error)) from None
+    except DATABASE_AWAY as error:
+        raise DeskbenchError(f"the database cannot be used: {' '.join(str(error).split())}") from None
 
 
 def _overview() -> str:
-    ours = {name: app for name, app in get_commands().items() if not app.startswith(("django", "rest_", "drf_"))}
-    lines = [
-        f"  {name.replace('_', '-'):<17}{load_command_class(app, name).help.splitlines()[0]}"
-        for name, app in sorted(ours.items())
-    ]
+    def listed(plain: bool) -> list[str]:
+        names = sorted(name for name in SUMMARIES if (name in PLAIN) == plain)
+        return [f"  {name.replace('_', '-'):<17}{SUMMARIES[name]}" for name in names]
+
     return "\n".join(
         [
-            "usage: deskbench COMMAND [options]\n",
-            *lines,
+            "usage: deskbench COMMAND [options]",
+            "\nWith the database, which is made and migrated as needed:",
+            *listed(plain=False),
+            "\nWithout it:",
+            *listed(plain=True),
             "\n`deskbench COMMAND --help` lists a command's options.",
             "Django's commands work too, such as `createsuperuser`; `deskbench help --commands` lists them.",
         ]

@@ -5,6 +5,7 @@ from pathlib import Path
 from django.core.exceptions import ImproperlyConfigured
 
 from deskbench import __version__
+from deskbench_config import apps
 from deskbench_config import environment as env
 
 DESKBENCH_HOME = env.home()
@@ -54,26 +55,7 @@ ROOT_URLCONF = "deskbench_config.urls"
 TIME_ZONE = "UTC"
 USE_I18N = False
 
-INSTALLED_APPS = [
-    "deskbench_config",
-    "leaderboard",
-    "evaluations",
-    "grading",
-    "schemeenv",
-    "banksupport",
-    "episodes",
-    "workers",
-    "django.contrib.admin",
-    "django.contrib.auth",
-    "django.contrib.contenttypes",
-    "django.contrib.sessions",
-    "django.contrib.messages",
-    "django.contrib.staticfiles",
-    "rest_framework",
-    "django_filters",
-    "drf_spectacular",
-    "drf_spectacular_sidecar",
-]
+INSTALLED_APPS = list(apps.INSTALLED_APPS)
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",

@@ -37,6 +37,10 @@ def migrate() -> None:
 
 class DatabaseCommand(BaseCommand):
     requires_system_checks: list[str] = []
+    # Django's own flags still work, but stay out of the help.
+    suppressed_base_arguments = {
+        "--version", "--verbosity", "--settings", "--pythonpath", "--traceback", "--no-color", "--force-color",
+    }  # fmt: skip
 
     def execute(self, *args: Any, **options: Any) -> str | None:
         migrate()

@@ -1,7 +1,7 @@
 import json
+from argparse import ArgumentParser
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError, CommandParser
 from rich import box
 from rich.console import Console
 from rich.progress import track
@@ -10,15 +10,16 @@ from rich.text import Text
 
 from deskbench.audit import Finding, audit_task
 from deskbench.registry import all_tasks, find_task
+from deskbench_config.management.index import SUMMARIES
+from deskbench_config.management.plain import CommandFailed, PlainCommand, for_django
 
 MAX_CASES = 1_000_000
 
 
-class Command(BaseCommand):
-    help = "Play every baseline on every task, and fail if one passes its ceiling or the oracle misses 1.0."
-    requires_system_checks: list[str] = []
+class Plain(PlainCommand):
+    help = SUMMARIES["audit"]
 
-    def add_arguments(self, parser: CommandParser) -> None:
+    def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--cases", type=int, default=500, help="For each task. Default: %(default)s.")
         parser.add_argument("--task", action="append", help="Repeatable. Default: all.")
         parser.add_argument("--seed", type=int, default=0, help="Another seed draws other cases.")
@@ -26,7 +27,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         if not 1 <= options["cases"] <= MAX_CASES:
-            raise CommandError(f"--cases must be from 1 to {MAX_CASES}.")
+            raise CommandFailed(f"--cases must be from 1 to {MAX_CASES}.")
         tasks = [find_task(task_id) for task_id in options["task"] or all_tasks()]
         progress = Console(stderr=True)
         findings = [
@@ -39,12 +40,12 @@ class Command(BaseCommand):
         failed = [f"{finding.agent} on {finding.task}" for finding in findings if not finding.ok]
         if options["json"]:
             results = [finding._asdict() | {"ok": finding.ok} for finding in findings]
-            self.stdout.write(json.dumps({"ok": not failed, "results": results}))
+            print(json.dumps({"ok": not failed, "results": results}))
         else:
             Console().print(_table(findings))
         if failed:
             caveat = " On so few cases that may be chance: try --cases 500." if options["cases"] < 100 else ""
-            raise CommandError(f"Out of bounds: {', '.join(failed)}.{caveat}")
+            raise CommandFailed(f"Out of bounds: {', '.join(failed)}.{caveat}")
 
 
 def _table(findings: list[Finding]) -> Table:
@@ -57,3 +58,6 @@ def _table(findings: list[Finding]) -> Table:
         verdict = Text("ok" if bound else "", "green") if finding.ok else Text("FAILED", "bold red")
         table.add_row(Text(finding.task), Text(finding.agent), f"{finding.mean:.3f}", bound, verdict)
     return table
+
+
+__getattr__ = for_django(Plain)

@@ -10,6 +10,7 @@ from django.core.management import CommandError, CommandParser
 from django.db import connection
 
 from deskbench_config import serving
+from deskbench_config.management.index import SUMMARIES
 from deskbench_config.shared_meters import shared_meters
 from workers.commands import DatabaseCommand
 from workers.parent import exit_with_parent
@@ -19,7 +20,7 @@ DEFAULT_PORT = 7860
 
 
 class Command(DatabaseCommand):
-    help = "Serve the desks, the API and the site, with a worker beside them."
+    help = SUMMARIES["serve"]
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--host", default="127.0.0.1", help="Default: %(default)s.")

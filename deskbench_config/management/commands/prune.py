@@ -4,12 +4,13 @@ from typing import Any
 from django.core.management import CommandError, CommandParser
 from django.utils import timezone
 
+from deskbench_config.management.index import SUMMARIES
 from episodes.upkeep import practice_before, prune
 from workers.commands import DatabaseCommand
 
 
 class Command(DatabaseCommand):
-    help = "Remove old practice episodes. Ranked episodes and those of runs always stay."
+    help = SUMMARIES["prune"]
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--days", type=float, default=30, help="Keep those played since. Default: %(default)s.")

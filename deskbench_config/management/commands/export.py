@@ -11,6 +11,7 @@ from django.db.models import QuerySet
 
 from deskbench.errors import Conflict
 from deskbench.registry import all_tasks, find_task
+from deskbench_config.management.index import SUMMARIES
 from episodes.export import as_chat, each_episode
 from episodes.models import Episode
 from episodes.records import record
@@ -25,7 +26,7 @@ def score(text: str) -> float:
 
 
 class Command(DatabaseCommand):
-    help = "Write episodes as JSON Lines: whole records, or chats for fine-tuning."
+    help = SUMMARIES["export"]
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--format", choices=["records", "messages"], default="records")

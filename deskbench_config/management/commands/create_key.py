@@ -5,12 +5,13 @@ from django.core.exceptions import ValidationError
 from django.core.management import CommandError, CommandParser
 
 from deskbench.wire import clean_text
+from deskbench_config.management.index import SUMMARIES
 from episodes.keys import create_key
 from workers.commands import DatabaseCommand
 
 
 class Command(DatabaseCommand):
-    help = "Print a new API key for an account, which is made if need be."
+    help = SUMMARIES["create_key"]
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("name", help="The account's user name.")

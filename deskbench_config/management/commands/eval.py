@@ -11,6 +11,8 @@ from django.core.management import CommandError
 
 from deskbench.agents import Endpoint, FatalAgentError
 from deskbench.errors import DeskbenchError, InvalidRequest
+from deskbench_config.management import publishing
+from deskbench_config.management.index import SUMMARIES
 from evaluations.bundles import check_comparable, write_runs
 from evaluations.cases import tasks_of
 from evaluations.console import arguments
@@ -31,21 +33,23 @@ FAILED, BAD_USAGE, PARTIAL, INTERRUPTED = 1, 2, 3, 130
 
 
 class Command(DatabaseCommand):
-    """A subclass may override `create` to make its runs another way, and `played` to act on them afterwards."""
-
-    help = "Play models and agents on many cases, and report their scores with intervals."
+    help = SUMMARIES["eval"]
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         arguments.add_arguments(parser)
+        publishing.add_arguments(parser)
 
     def create(self, spec: RunSpec, options: dict[str, Any]) -> Run:
-        return create_run(spec, allow_code=True)
+        return publishing.create_ranked_run(spec, options) if options["publish"] else create_run(spec, allow_code=True)
 
     def played(self, runs: list[Run], options: dict[str, Any]) -> None:
         """Called once the runs are over or interrupted, before their figures are printed."""
+        for line in publishing.publish(runs, options):
+            self._say(line)
 
     def handle(self, *args: Any, **options: Any) -> None:
         try:
+            publishing.check_options(options)
             runs, endpoint = self._resumed(options) if options["resume"] else self._created(options)
         except DeskbenchError as error:
             raise CommandError(str(error), returncode=BAD_USAGE) from None

@@ -10,6 +10,7 @@ from rich.progress import Progress
 
 from deskbench.errors import quoted
 from deskbench.registry import all_tasks, find_task
+from deskbench_config.management.index import SUMMARIES
 from episodes.grades import require_judge
 from episodes.models import Episode
 from episodes.selectors import group_named
@@ -21,7 +22,7 @@ _FILTERS = ("episodes", "episode", "task", "run", "failed", "unjudged", "all")
 
 
 class Command(DatabaseCommand):
-    help = "Judge stored episodes again. Earlier grades are kept."
+    help = SUMMARIES["regrade"]
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("episodes", nargs="*", metavar="EPISODE", help="An episode's id.")

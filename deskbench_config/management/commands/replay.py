@@ -1,27 +1,29 @@
 import json
+import sys
+from argparse import ArgumentParser
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import httpx
-from django.core.management import BaseCommand, CommandError, CommandParser
 
 from deskbench.agents.logged_play import one_line
 from deskbench.client.urls import is_http_url, public_url
 from deskbench.site import refusal
 from deskbench.verify import verify
+from deskbench_config.management.index import SUMMARIES
+from deskbench_config.management.plain import CommandFailed, PlainCommand, for_django
 
 MAX_DOWNLOAD_BYTES = 1024**3
 MAX_LINE_CHARS = 16_000_000
 _PROBLEMS_SHOWN = 20
 
 
-class Command(BaseCommand):
-    help = "Replay a published submission's episodes, and check that they give its score on the board."
-    requires_system_checks: list[str] = []
+class Plain(PlainCommand):
+    help = SUMMARIES["replay"]
 
-    def add_arguments(self, parser: CommandParser) -> None:
+    def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("source", metavar="FILE_OR_URL", help="Its episodes.jsonl, or the address of its page.")
 
     def handle(self, *args: Any, **options: Any) -> None:
@@ -33,12 +35,12 @@ class Command(BaseCommand):
         mean, low, high = result.estimate
         lines.append(f"  {'replayed score':<22}{mean:.3f}  ({low:.3f} to {high:.3f})")
         lines.append(f"  {'on the board':<22}{result.claimed:.3f}")
-        self.stdout.write("\n".join(map(one_line, lines)))
+        print("\n".join(map(one_line, lines)))
         if result.problems:
             for problem in result.problems[-_PROBLEMS_SHOWN:]:
-                self.stderr.write(one_line(problem))
-            raise CommandError(f"The replay does not match: {len(result.problems)} found wrong.")
-        self.stdout.write("Every case, reward and score matches.")
+                print(one_line(problem), file=sys.stderr)
+            raise CommandFailed(f"The replay does not match: {len(result.problems)} found wrong.")
+        print("Every case, reward and score matches.")
 
 
 def _lines(source: str) -> Iterator[str]:
@@ -60,25 +62,28 @@ def _read(path: Path) -> Iterator[str]:
         with path.open(encoding=encoding) as file:
             while line := file.readline(MAX_LINE_CHARS + 1):
                 if len(line) > MAX_LINE_CHARS:
-                    raise CommandError(f"A line is over {MAX_LINE_CHARS:,} characters, which no episode is.")
+                    raise CommandFailed(f"A line is over {MAX_LINE_CHARS:,} characters, which no episode is.")
                 yield line
     except OSError as error:
-        raise CommandError(f"Cannot read {path}: {error.strerror}.") from None
+        raise CommandFailed(f"Cannot read {path}: {error.strerror}.") from None
     except UnicodeError:
-        raise CommandError(f"{path.name} is not UTF-8 or UTF-16 text. Download it again.") from None
+        raise CommandFailed(f"{path.name} is not UTF-8 or UTF-16 text. Download it again.") from None
 
 
 def _download(url: str, path: Path) -> None:
     try:
         with httpx.stream("GET", url, timeout=120, follow_redirects=True) as response, path.open("wb") as file:
             if response.status_code == 404:
-                raise CommandError(f"There is no published submission at {url}.")
+                raise CommandFailed(f"There is no published submission at {url}.")
             if not response.is_success:
                 response.read()
                 raise refusal(response, url)
             for chunk in response.iter_bytes():
                 file.write(chunk)
                 if file.tell() > MAX_DOWNLOAD_BYTES:
-                    raise CommandError("The download is over 1 GB, which no submission is.")
+                    raise CommandFailed("The download is over 1 GB, which no submission is.")
     except (httpx.RequestError, httpx.InvalidURL) as error:
-        raise CommandError(f"Cannot download {url}: {str(error) or type(error).__name__}") from None
+        raise CommandFailed(f"Cannot download {url}: {str(error) or type(error).__name__}") from None
+
+
+__getattr__ = for_django(Plain)

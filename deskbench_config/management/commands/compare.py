@@ -5,6 +5,7 @@ from typing import Any
 from django.core.management import CommandError
 
 from deskbench.errors import DeskbenchError
+from deskbench_config.management.index import SUMMARIES
 from evaluations.comparison import compare
 from evaluations.console.tables import comparison_tables, render
 from evaluations.selectors import find_run
@@ -12,7 +13,7 @@ from workers.commands import DatabaseCommand
 
 
 class Command(DatabaseCommand):
-    help = "Give the paired difference between two runs, and the cases where they differ most."
+    help = SUMMARIES["compare"]
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("runs", nargs=2, metavar="RUN", help="A run's id, or the start of it.")

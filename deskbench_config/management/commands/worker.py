@@ -5,6 +5,7 @@ from django.conf import settings
 from django.core.management import CommandError
 
 from deskbench.errors import quoted
+from deskbench_config.management.index import SUMMARIES
 from workers.commands import DatabaseCommand
 from workers.parent import exit_with_parent
 from workers.queues import JUDGE, SHARED, is_queue_name
@@ -15,7 +16,7 @@ MAX_CONCURRENCY = 256
 
 
 class Command(DatabaseCommand):
-    help = "Run a Celery worker, which judges episodes and plays evaluation runs."
+    help = SUMMARIES["worker"]
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(

@@ -4,13 +4,14 @@ from typing import Any
 
 from django.core.management import CommandParser
 
+from deskbench_config.management.index import SUMMARIES
 from episodes.persona_sets import check_set_name, import_set
 from schemeenv.env.applicants import read_applicants
 from workers.commands import DatabaseCommand
 
 
 class Command(DatabaseCommand):
-    help = "Import applicants from CSV, xlsx or JSON Lines as a set of walk_in cases."
+    help = SUMMARIES["import_personas"]
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path)

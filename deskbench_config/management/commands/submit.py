@@ -2,10 +2,10 @@ import asyncio
 import json
 import os
 import sys
+from argparse import ArgumentParser
 from contextlib import redirect_stdout
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError, CommandParser
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
@@ -15,15 +15,16 @@ from deskbench.desk import Json
 from deskbench.errors import DeskbenchError
 from deskbench.registry import SUITES
 from deskbench.submit import Entry, submit
+from deskbench_config.management.index import SUMMARIES
+from deskbench_config.management.plain import CommandFailed, PlainCommand, for_django
 
 MAX_CONCURRENCY = 256
 
 
-class Command(BaseCommand):
-    help = "Play a ranked submission on a leaderboard, with the model called from this machine."
-    requires_system_checks: list[str] = []
+class Plain(PlainCommand):
+    help = SUMMARIES["submit"]
 
-    def add_arguments(self, parser: CommandParser) -> None:
+    def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--url", default=os.environ.get("ENV_URL"), help="The site. Default: ENV_URL.")
         parser.add_argument("--key", help="Your API key on the site. Default: DESKBENCH_API_KEY.")
         player = parser.add_mutually_exclusive_group(required=True)
@@ -42,13 +43,13 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         url, key = options["url"], options["key"] or os.environ.get("DESKBENCH_API_KEY", "")
         if not url:
-            raise CommandError("Name the site with --url.")
+            raise CommandFailed("Name the site with --url.")
         if not key.strip():
-            raise CommandError(
+            raise CommandFailed(
                 "Give your API key with --key or DESKBENCH_API_KEY. Make one on the site's account page."
             )
         if not 1 <= options["concurrency"] <= MAX_CONCURRENCY:
-            raise CommandError(f"--concurrency must be from 1 to {MAX_CONCURRENCY}.")
+            raise CommandFailed(f"--concurrency must be from 1 to {MAX_CONCURRENCY}.")
         # What a user's agent prints must not mix with the result.
         with redirect_stdout(sys.stderr), _Bar() as bar:
             agent = _agent(options)
@@ -58,8 +59,8 @@ class Command(BaseCommand):
                 submission = asyncio.run(submit(url, key, agent, entry, bar, options["concurrency"], options["new"]))
             except DeskbenchError as error:
                 advice = "\nRun the same command to resume. A submission stays open for 24 hours." if bar.tasks else ""
-                raise CommandError(one_line(str(error)) + advice) from None
-        self.stdout.write(json.dumps(submission) if options["json"] else _summary(submission))
+                raise CommandFailed(one_line(str(error)) + advice) from None
+        print(json.dumps(submission) if options["json"] else _summary(submission))
 
 
 def _agent(options: Json) -> Agent:
@@ -94,3 +95,6 @@ def _summary(submission: Json) -> str:
     lines += [row(task_id, task["mean"], task["ci95"]) for task_id, task in submission["tasks"].items()]
     lines += [row("score", submission["score"], submission["ci95"]), submission["page"]]
     return "\n".join(map(one_line, lines))
+
+
+__getattr__ = for_django(Plain)

@@ -1,14 +1,13 @@
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from django.core.management import BaseCommand
-
+from deskbench_config.management.index import SUMMARIES
+from deskbench_config.management.plain import PlainCommand, for_django
 from evaluations.reports import cli
 
 
-class Command(BaseCommand):
-    help = "Build a bundle's summary and charts from its CSV and logs."
-    requires_system_checks: list[str] = []
+class Plain(PlainCommand):
+    help = SUMMARIES["report"]
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         cli.add_arguments(parser)
@@ -16,3 +15,6 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         if code := cli.report(Namespace(**options)):
             raise SystemExit(code)
+
+
+__getattr__ = for_django(Plain)
