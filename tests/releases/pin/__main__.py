@@ -6,14 +6,18 @@ Run it once, in a clean checkout of the release: `.venv/bin/python -m tests.rele
 import argparse
 import json
 import lzma
+import os
 import subprocess
 from dataclasses import asdict
 from pathlib import Path
+
+import django
 
 import deskbench
 from deskbench.registry import all_tasks
 from tests.releases.pin.transcripts import transcripts
 from tests.releases.pinned import DATA, json_lines
+from tests.support.servers import COMMAND
 
 CHECKOUT = Path(deskbench.__file__).parent.parent
 CLIENT_PACKAGES = ["deskbench", "schemeenv", "banksupport"]
@@ -43,7 +47,19 @@ def pin_client(options):
     yield "client.tar", git("archive", "HEAD", *CLIENT_PACKAGES)
 
 
-PARTS = {"transcripts": pin_transcripts, "client": pin_client}
+def pin_surface(options):
+    os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
+    django.setup()
+    from tests.releases.pin import surface
+
+    overview = subprocess.run([*COMMAND, "--help"], check=True, capture_output=True, text=True).stdout
+    yield "names.jsonl", as_lines(surface.names())
+    yield "commands.jsonl", as_lines(surface.commands(overview))
+    yield "ids.jsonl", as_lines([surface.ids()])
+    yield "routes.jsonl", as_lines(surface.routes())
+
+
+PARTS = {"transcripts": pin_transcripts, "client": pin_client, "surface": pin_surface}
 
 parser = argparse.ArgumentParser(prog="python -m tests.releases.pin", description=__doc__)
 parser.add_argument("--only", choices=PARTS, action="append", help="Write just this part; repeatable.")
