@@ -15,6 +15,9 @@ MAX_SEED = 2**63 - 1
 SPLIT_SIZES = {"train": 1_000_000, "dev": 10_000}
 _SPLIT_STARTS = {"train": 2**61, "dev": 2**62}
 
+# A draw gives up after this many useless seeds in a row, if the mix promised `_EXPECTED` useful ones among them.
+_PATIENCE, _EXPECTED = 10_000, 50
+
 
 def split_seed(split: str, index: int) -> int:
     if split not in SPLIT_SIZES:
@@ -31,17 +34,28 @@ def draw_cases(
 
     Rare kinds tend to come last, so shuffle the result where its order could be seen.
     """
-    wanted = _apportion(desk.tasks[task_id].mix, size, Dice("mix", task_id, key))
+    mix = desk.tasks[task_id].mix
+    wanted = _apportion(mix, size, Dice("mix", task_id, key))
     seeds = _hashed_seeds(task_id, key) if split is None else _split_seeds(split, Dice(split, task_id, key))
+    passed_over = 0
     while size:
         seed = next(seeds, None)
         if seed is None:
             raise InvalidRequest(f"The {split} split is too small for that many cases in the task's mix.", "split")
         case = desk.new_case(task_id, seed)
+        if case.kind not in wanted:
+            raise InvalidRequest(f"{task_id} generated the kind {quoted(case.kind)}, which is not in its mix.")
         if wanted[case.kind]:
             wanted[case.kind] -= 1
-            size -= 1
+            size, passed_over = size - 1, 0
             yield seed, case
+            continue
+        passed_over += 1
+        if passed_over > _PATIENCE and passed_over * sum(mix[kind] for kind in wanted if wanted[kind]) > _EXPECTED:
+            missing = ", ".join(kind for kind in wanted if wanted[kind])
+            raise InvalidRequest(
+                f"{task_id} generated no case of {missing} in {passed_over:,} seeds: its mix is wrong."
+            )
 
 
 def _apportion(mix: Mapping[str, float], size: int, dice: Dice) -> dict[str, int]:

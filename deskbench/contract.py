@@ -2,6 +2,7 @@
 
 import json
 import math
+from itertools import pairwise
 from typing import Any
 
 from deskbench.desk import Case, Desk, Json, Task
@@ -14,6 +15,20 @@ _MOST_ACTION_BYTES = 20_000
 
 
 def check_desk(desk: Desk[Any], cases: int = 20) -> None:
+    """Checks every installed version of every task."""
+    for each in (desk, *desk.earlier):
+        _require(each.name == desk.name, "a desk in `earlier` must have the same `name`")
+        _require(set(each.tasks) <= set(desk.tasks), "a task of a desk in `earlier` must be in `tasks` too")
+        _check_members(each)
+    for task_id in desk.tasks:
+        versions = [(each, each.tasks[task_id]) for each in desk.versions(task_id).values()]
+        for each, task in versions:
+            check_task(each, task, cases)
+        for older, newer in pairwise(versions):
+            _check_cases_are_kept(*older, *newer, cases)
+
+
+def _check_members(desk: Desk[Any]) -> None:
     _require({"oracle", "random"} <= set(desk.baselines), "a desk needs `oracle` and `random` baselines")
     _require(desk.action_model.model_json_schema()["title"] != "Action", "the action's schema needs its own title")
     try:
@@ -22,25 +37,33 @@ def check_desk(desk: Desk[Any], cases: int = 20) -> None:
         pass
     else:
         _require(False, "`read_action` must refuse an action that lacks its required field")
-    for task in desk.tasks.values():
-        check_task(desk, task, cases)
+
+
+def _check_cases_are_kept(old_desk: Desk[Any], old: Task, new_desk: Desk[Any], new: Task, cases: int) -> None:
+    for seed in range(cases if old.case_version == new.case_version else 0):
+        _require(
+            old_desk.new_case(old.id, seed)[2:] == new_desk.new_case(new.id, seed)[2:],
+            f"{new.id}, seed {seed}: versions {old.version} and {new.version} give other cases; raise `case_version`",
+        )
 
 
 def check_task(desk: Desk[Any], task: Task, cases: int = 20) -> None:
     _require(math.isclose(sum(task.mix.values()), 1, abs_tol=1e-6), f"{task.id}: the mix must add up to 1")
     for seed in (*range(cases), 2**63 - 1):
-        where, case = f"{task.id}, seed {seed}", desk.new_case(task.id, seed)
+        where, case = f"{task.id}@{task.version}, seed {seed}", desk.new_case(task.id, seed)
         _require(case == desk.new_case(task.id, seed), f"{where}: the same seed gave another case")
         _require(case[:2] == (task.id, task.version), f"{where}: the case must name its task and version")
         _require(case.kind in task.mix, f"{where}: the kind {case.kind!r} is not in the task's mix")
         for name in ("oracle", "random"):
-            rollout = play(desk, case, desk.baselines[name].make(seed % 1000))
+            rollout = play(desk, case, desk.baselines[name].make(seed % 1000), task.max_steps)
             _check_episode(desk, task, case, rollout, f"{where}, {name}")
             _require(name != "oracle" or desk.grade(rollout.state).score == 1, f"{where}: the oracle must score 1.0")
     case = desk.new_case(task.id, 0)
     for text in _ODD_OUTPUT:
         actions = [desk.action_from_text(text)] * task.max_steps
-        _check_episode(desk, task, case, replay(desk, case, actions), f"{task.id}, playing {text[:20]!r}")
+        _check_episode(
+            desk, task, case, replay(desk, case, actions), f"{task.id}@{task.version}, playing {text[:20]!r}"
+        )
 
 
 def _check_episode(desk: Desk[Any], task: Task, case: Case, rollout: Rollout, where: str) -> None:

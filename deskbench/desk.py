@@ -1,12 +1,13 @@
 """The contract that every desk keeps."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from pydantic import BaseModel
 
+from deskbench.errors import Conflict, InvalidRequest, quoted
 from deskbench.verdict import Mark, Rubric, Verdict
 
 Json = dict[str, Any]
@@ -27,9 +28,11 @@ class Task:
     mix: Mapping[str, float]
     """Each kind of case with its share; the shares add up to 1."""
     suite: str | None = None
-    """`classic`, `hard`, or None for a practice task."""
+    """`classic`, `hard`, or None for a practice task. It is a label: `registry.SUITE_TASKS` says what is ranked."""
     judged: bool = False
     """Whether `Desk.rubric` has questions for the LLM judge."""
+    case_version: int = 1
+    """Salts the draw, and is raised only when the cases change. Versions that share it give a seed the same case."""
 
 
 class Case(NamedTuple):
@@ -63,18 +66,55 @@ class Desk(ABC, Generic[StateT]):
     """A pure environment: no clock, global random state, I/O or Django.
 
     States are immutable, and every observation is a fresh dict of plain JSON with `instructions` and `metadata`.
+    One object plays one version of each of its tasks.
     """
 
     name: str
     title: str
     description: str
     tasks: Mapping[str, Task]
-    """In order: the classic tasks first."""
+    """The newest version of each, in order: the classic tasks first."""
+    earlier: Sequence["Desk[Any]"] = ()
+    """This desk as it played earlier versions, the oldest first. Each has its own tasks, baselines and models."""
     baselines: Mapping[str, Baseline]
     """Each plays every task of the desk. `oracle` and `random` are required."""
     action_model: type[BaseModel]
     observation_model: type[BaseModel]
     state_model: type[BaseModel]
+
+    def versions(self, task_id: str) -> dict[int, "Desk[Any]"]:
+        """Each installed version of a task with the desk that plays it, the oldest first."""
+        return {desk.tasks[task_id].version: desk for desk in (*self.earlier, self) if task_id in desk.tasks}
+
+    def at_version(self, task_id: str, version: int | None) -> "Desk[Any]":
+        """The desk that plays this version of the task. None means the newest."""
+        task = self.tasks.get(task_id)
+        if task is not None and version in (None, task.version):
+            return self
+        versions = self.versions(task_id)
+        if not versions:
+            raise InvalidRequest(f"Unknown task {quoted(task_id)}. Valid: {', '.join(self.tasks)}.", "task_id")
+        if version not in versions:
+            valid = ", ".join(map(str, versions))
+            raise InvalidRequest(f"{task_id} has no version {quoted(version)}. Installed: {valid}.", "version")
+        return versions[version]
+
+    def for_case(self, case: Case) -> "Desk[Any]":
+        """The desk that plays a stored case under the version that it names.
+
+        A practice task's case holds all that it needs, so it is played even after its task has changed or gone.
+        """
+        task = self.tasks.get(case.task_id)
+        if task is not None and task.version == case.task_version:
+            return self
+        if desk := self.versions(case.task_id).get(case.task_version):
+            return desk
+        if task is None or task.suite is None:
+            return self
+        raise Conflict(
+            f"This episode is of {task.id} version {case.task_version}, which is not installed. "
+            "It can be read, but not played or graded again."
+        )
 
     @abstractmethod
     def new_case(self, task_id: str, seed: int) -> Case: ...

@@ -1,5 +1,6 @@
 """The installed desks, found by the `deskbench.desks` entry point: a function that returns a `Desk`."""
 
+import re
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from typing import Any
@@ -7,7 +8,20 @@ from typing import Any
 from deskbench.desk import Desk, Task
 from deskbench.errors import InvalidRequest, quoted
 
-SUITES = ("hard", "classic")
+# Declared here, so that no other installed desk and no new task changes what is ranked or which task a seed picks.
+SUITE_TASKS = {
+    "hard": ("walk_in", "live_call"),
+    "classic": (
+        "scheme_discovery",
+        "missing_data",
+        "boundary_fraud",
+        "escalation_dilemma",
+        "transaction_dispute",
+        "card_block",
+        "loan_enquiry",
+    ),
+}
+SUITES = tuple(SUITE_TASKS)
 _LISTED_FIRST = "schemeenv"
 
 
@@ -31,6 +45,7 @@ def all_desks() -> list[Desk[Any]]:
 
 @cache
 def all_tasks() -> dict[str, tuple[Desk[Any], Task]]:
+    """The newest version of each."""
     tasks: dict[str, tuple[Desk[Any], Task]] = {}
     for desk in all_desks():
         for task in desk.tasks.values():
@@ -40,13 +55,35 @@ def all_tasks() -> dict[str, tuple[Desk[Any], Task]]:
     return tasks
 
 
-def find_task(task_id: str) -> tuple[Desk[Any], Task]:
+def split_version(name: str, version: int | None = None) -> tuple[str, int | None]:
+    """`live_call@1` as its id and version. A plain id keeps the `version` that came with it."""
+    task_id, at, digits = name.partition("@")
+    if not at:
+        return name, version
+    if not re.fullmatch("[0-9]{1,10}", digits):
+        raise InvalidRequest(f"In {quoted(name)}, a version's number must follow the @, as in live_call@1.", "task_id")
+    if version not in (None, int(digits)):
+        raise InvalidRequest(f"{quoted(name)} cannot be used with version {quoted(version)}.", "version")
+    return task_id, int(digits)
+
+
+def find_task(task_id: str, version: int | None = None) -> tuple[Desk[Any], Task]:
+    """The task and the desk that plays it: the newest version, unless `version` or `live_call@1` names one."""
+    if task_id not in all_tasks():  # Another desk's own id may hold an @.
+        task_id, version = split_version(task_id, version)
     if task_id not in all_tasks():
         raise InvalidRequest(f"Unknown task {quoted(task_id)}. Valid: {', '.join(all_tasks())}.", "task_id")
-    return all_tasks()[task_id]
+    desk = all_tasks()[task_id][0].at_version(task_id, version)
+    return desk, desk.tasks[task_id]
+
+
+def task_versions(task_id: str) -> list[int]:
+    """The installed versions of a task, the oldest first."""
+    return list(find_task(task_id)[0].versions(task_id))
 
 
 def suite_tasks(suite: str) -> list[tuple[Desk[Any], Task]]:
+    """The newest version of each of a suite's tasks."""
     if suite not in SUITES:
         raise InvalidRequest(f"Unknown suite {quoted(suite)}. Valid: {', '.join(SUITES)}.", "suite")
-    return [(desk, task) for desk, task in all_tasks().values() if task.suite == suite]
+    return [find_task(task_id) for task_id in SUITE_TASKS[suite]]

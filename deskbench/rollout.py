@@ -15,10 +15,11 @@ class Rollout(NamedTuple):
     done: bool
 
 
-def play(desk: Desk[Any], case: Case, policy: Policy) -> Rollout:
+def play(desk: Desk[Any], case: Case, policy: Policy, most_steps: int | None = None) -> Rollout:
+    """Plays to the episode's end, or until `most_steps` have been played."""
     state, observation = desk.start(case)
     observations, actions, rewards, done = [observation], [], [], False
-    while not done:
+    while not done and len(actions) != most_steps:
         action = desk.read_action(policy(observation))
         state, observation, reward, done = desk.step(state, action)
         observations.append(observation)

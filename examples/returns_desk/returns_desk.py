@@ -78,7 +78,7 @@ class ReturnsDesk(Desk[Visit]):
     state_model = ReturnsState
 
     def new_case(self, task_id: str, seed: int) -> Case:
-        dice = Dice(task_id, TASK.version, seed)
+        dice = Dice(task_id, TASK.case_version, seed)
         kind = dice.weighted(TASK.mix)
         days = dice.between(DAYS_ALLOWED + 1, 60) if kind == "late" else dice.between(1, DAYS_ALLOWED)
         return Case(task_id, TASK.version, kind, {"days": days, "damaged": kind == "damaged"})

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
+from typing import cast
 
 from deskbench.desk import Case, Desk, Json, Remark
 from deskbench.errors import Conflict, InvalidRequest, quoted
@@ -15,8 +16,8 @@ from schemeenv.env.counter import advance, observe
 from schemeenv.env.facts import BIT, PAPERS
 from schemeenv.env.models import SchemeAction, SchemeObservation, SchemeState
 from schemeenv.env.state import State
-from schemeenv.env.walk_in import visit as walk_in_visit
-from schemeenv.env.walk_in.tasks import WalkInTask, built_in_task
+from schemeenv.env.walk_in.tasks import WalkInTask, built_in_task, walk_in_version_of
+from schemeenv.env.walk_in.versions import STARTS
 
 
 class SchemeDesk(Desk[State]):
@@ -29,11 +30,17 @@ class SchemeDesk(Desk[State]):
     action_model = SchemeAction
     observation_model = SchemeObservation
     state_model = SchemeState
+    earlier: Sequence["SchemeDesk"] = ()
 
-    def __init__(self, practice: Sequence[WalkInTask] = ()) -> None:
+    def __init__(self, practice: Sequence[WalkInTask] = (), walk_in_version: int | None = None) -> None:
+        """Without `walk_in_version`, the desk plays the newest and holds the others in `earlier`."""
+        if walk_in_version is None:
+            *earlier, walk_in_version = STARTS
+            self.earlier = [SchemeDesk(practice, version) for version in earlier]
+        self.walk_in_version = walk_in_version
         walk_ins = [built_in_task(), *practice]
         self._generators = {task.id: generator for task, generator in walk_ins}
-        self.tasks = classic_cases.TASKS | {task.id: task for task, _ in walk_ins}
+        self.tasks = classic_cases.TASKS | {each.task.id: each.under(walk_in_version) for each in walk_ins}
         schemes = dict.fromkeys(scheme.name for _, generator in walk_ins for scheme in generator.rulebook)
         self.baselines = make_baselines(schemes, self._generators)
 
@@ -41,11 +48,20 @@ class SchemeDesk(Desk[State]):
         if task_id in classic_cases.TASKS:
             return classic_cases.new_case(task_id, seed)
         if task_id in self._generators:
-            return self._generators[task_id].new_case(seed)
+            return self._generators[task_id].new_case(seed)._replace(task_version=self.tasks[task_id].version)
         raise InvalidRequest(f"Unknown task {quoted(task_id)}. Valid: {', '.join(self.tasks)}.", "task_id")
 
+    def for_case(self, case: Case) -> "SchemeDesk":
+        desk = cast(SchemeDesk, super().for_case(case))
+        task = desk.tasks.get(case.task_id)
+        if (task and task.version == case.task_version) or "rulebook" not in case.facts:
+            return desk
+        version = walk_in_version_of(case)
+        return next((each for each in self.earlier if each.walk_in_version == version), self)
+
     def start(self, case: Case) -> tuple[State, Json]:
-        state = walk_in_visit.start(case) if "rulebook" in case.facts else classic_visit.start(case)
+        walks_in = "rulebook" in case.facts
+        state = STARTS[self.for_case(case).walk_in_version](case) if walks_in else classic_visit.start(case)
         return state, observe(state)
 
     def read_action(self, raw: Json) -> Json:

@@ -71,7 +71,7 @@ class _FewDice(Dice):
 
 
 def new_case(task_id: str, seed: int) -> Case:
-    profile, dice = PROFILES[task_id], _FewDice(f"{task_id}/{VERSION}/{seed}")
+    profile, dice = PROFILES[task_id], _FewDice(f"{task_id}/{TASKS[task_id].case_version}/{seed}")
     uniform = dice.uniform
     age, income = dice.between(*profile.ages), dice.between(*profile.incomes)
     employer = dice.pick(EMPLOYERS) if profile.secretly_employed else None

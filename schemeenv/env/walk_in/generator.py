@@ -36,6 +36,7 @@ _PAPER_WEIGHTS = dict(zip(PAPERS, (2, 2, 1, 1), strict=True))
 
 class Generator:
     def __init__(self, task_id: str, version: int, rulebook: Rulebook) -> None:
+        """`version` is the first that had these cases. The desk gives each case the version that it plays."""
         self.task_id, self.version, self.rulebook = task_id, version, rulebook
         self._table = orjson.dumps(rulebook_json(rulebook))
         self._limits, self._swaps = possible_limits(rulebook), possible_swaps(rulebook)
