@@ -62,6 +62,27 @@ class Baseline:
     floor: float = 0.0
 
 
+class Tool(NamedTuple):
+    """A kind of action, for trainers that offer a model tools. It takes one argument, which is text."""
+
+    name: str
+    summary: str
+    argument: str
+    argument_help: str
+    action: Callable[[str], Json]
+    required: bool = True
+
+
+class Buttons(NamedTuple):
+    """A row of buttons on the play page. Each plays the fields in `fixed`, with its own value for `field`."""
+
+    title: str
+    field: str
+    values: Mapping[str, str]
+    """By the button's label."""
+    fixed: Mapping[str, str]
+
+
 class Desk(ABC, Generic[StateT]):
     """A pure environment: no clock, global random state, I/O or Django.
 
@@ -81,6 +102,8 @@ class Desk(ABC, Generic[StateT]):
     action_model: type[BaseModel]
     observation_model: type[BaseModel]
     state_model: type[BaseModel]
+    tools: Sequence[Tool] = ()
+    """Without any, a trainer offers one tool whose arguments are the action's fields."""
 
     def versions(self, task_id: str) -> dict[int, "Desk[Any]"]:
         """Each installed version of a task with the desk that plays it, the oldest first."""
@@ -149,6 +172,10 @@ class Desk(ABC, Generic[StateT]):
     def rubric(self, state: StateT) -> Rubric:
         """What the judge is asked about a finished episode of a judged task."""
         raise NotImplementedError(f"{self.name} has no judged task")
+
+    def buttons(self, observation: Json) -> Sequence[Buttons]:
+        """Moves that a person can play with one click. Without any, the play page shows a form for the action."""
+        return ()
 
     @abstractmethod
     def describe_action(self, action: Json) -> str:

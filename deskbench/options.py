@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from deskbench.cases import MAX_SEED, split_seed
 from deskbench.desk import Desk, Task
 from deskbench.errors import InvalidRequest, quoted
-from deskbench.registry import find_task
+from deskbench.registry import SUITE_TASKS, find_task, split_version
 
 
 class ResetOptions(BaseModel):
@@ -16,6 +16,9 @@ class ResetOptions(BaseModel):
 
     task_id: str | None = Field(
         default=None, description="The task. Without it, `seed` picks one of the classic tasks."
+    )
+    version: int | None = Field(
+        default=None, ge=0, lt=2**31, description="The task's version. Without it, the one that `/metadata` lists."
     )
     seed: int | None = Field(
         default=None, ge=0, le=MAX_SEED, description="Fixes the persona. Without it the persona is fresh."
@@ -37,12 +40,20 @@ class Base(NamedTuple):
     desk: Desk[Any]
     task_id: str | None = None
     any_desk: bool = False
+    oldest: bool = False
+    """Whether a reset that names no version plays the oldest, and not the newest."""
+
+    def task(self, desk: Desk[Any], task_id: str, version: int | None = None) -> tuple[Desk[Any], Task]:
+        if version is None and self.oldest:
+            version = next(iter(desk.versions(task_id)))
+        desk = desk.at_version(task_id, version)
+        return desk, desk.tasks[task_id]
 
 
 # For each way to name an episode, the options that would contradict it.
 _EXCLUSIVE = {
-    "resume": ("submission", "seed", "split", "index"),
-    "submission": ("seed", "task_id", "split"),
+    "resume": ("submission", "seed", "split", "index", "version"),
+    "submission": ("seed", "task_id", "split", "version"),
     "split": ("seed",),
 }
 
@@ -77,25 +88,36 @@ def _first_problem(error: ValidationError) -> InvalidRequest:
 
 
 def choose_task(base: Base, options: ResetOptions) -> tuple[Desk[Any], Task]:
-    desk, task_id = base.desk, options.task_id
+    """The task that the options name, and the desk that plays that version of it."""
+    desk, task_id, version = base.desk, options.task_id, options.version
     if task_id is None:
-        return desk, desk.tasks[base.task_id] if base.task_id else _default_task(desk, options)
+        return base.task(desk, base.task_id or _default_task_id(desk, options), version)
+    if task_id not in desk.tasks:
+        task_id, version = split_version(task_id, version)
     if base.any_desk:
-        return find_task(task_id)
-    if task_id not in desk.tasks or base.task_id not in (None, task_id):
+        desk = find_task(task_id)[0]
+    elif task_id not in desk.tasks or base.task_id not in (None, task_id):
         valid = base.task_id or ", ".join(desk.tasks)
         raise InvalidRequest(f"Unknown task {quoted(task_id)} here. Valid: {valid}.", "task_id")
-    return desk, desk.tasks[task_id]
+    return base.task(desk, task_id, version)
 
 
-def _default_task(desk: Desk[Any], options: ResetOptions) -> Task:
-    tasks = list(desk.tasks.values())
+def _default_task_id(desk: Desk[Any], options: ResetOptions) -> str:
     if options.split is not None:
-        return next((task for task in tasks if task.suite == "hard"), tasks[0])
+        return _tasks_in_suite(desk, "hard")[0]
     if options.seed is None:
-        return tasks[0]
-    classic = [task for task in tasks if task.suite == "classic"] or tasks
+        return next(iter(desk.tasks))
+    classic = _tasks_in_suite(desk, "classic")
     return classic[(options.seed - 1) % len(classic)]
+
+
+def _tasks_in_suite(desk: Desk[Any], suite: str) -> list[str]:
+    """A desk that has no part in the declared suite goes by its own labels, or else offers all its tasks."""
+    return (
+        [task_id for task_id in SUITE_TASKS[suite] if task_id in desk.tasks]
+        or [task.id for task in desk.tasks.values() if task.suite == suite]
+        or list(desk.tasks)
+    )
 
 
 def choose_seed(options: ResetOptions) -> int:

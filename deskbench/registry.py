@@ -6,7 +6,7 @@ from importlib.metadata import EntryPoint, entry_points
 from typing import Any
 
 from deskbench.desk import Desk, Task
-from deskbench.errors import InvalidRequest, quoted
+from deskbench.errors import Conflict, InvalidRequest, quoted
 
 # Declared here, so that no other installed desk and no new task changes what is ranked or which task a seed picks.
 SUITE_TASKS = {
@@ -75,6 +75,16 @@ def find_task(task_id: str, version: int | None = None) -> tuple[Desk[Any], Task
         raise InvalidRequest(f"Unknown task {quoted(task_id)}. Valid: {', '.join(all_tasks())}.", "task_id")
     desk = all_tasks()[task_id][0].at_version(task_id, version)
     return desk, desk.tasks[task_id]
+
+
+def installed_task(task_id: str, version: int, needed_by: str) -> tuple[Desk[Any], Task]:
+    """`find_task` for what was begun elsewhere or earlier, whose task may not be installed here."""
+    if task_id not in all_tasks() or version not in task_versions(task_id):
+        raise Conflict(
+            f"{needed_by} is of {quoted(task_id)[1:-1]} version {quoted(version)}, which is not installed here. "
+            "It needs the release of Deskbench, and the desks and rulebooks, that it began with."
+        )
+    return find_task(task_id, version)
 
 
 def task_versions(task_id: str) -> list[int]:

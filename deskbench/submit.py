@@ -10,19 +10,22 @@ from deskbench.client import AsyncEnv
 from deskbench.desk import Json
 from deskbench.dice import Dice
 from deskbench.errors import Conflict, InvalidRequest
-from deskbench.registry import find_task, suite_tasks
+from deskbench.registry import installed_task, suite_tasks
 from deskbench.site import Site
 
 _OUTAGE = 5  # After this many failed cases in a row, the others would only wait for the same failure.
 
 
 @dataclass(frozen=True)
-class Entry:
+class EntryDetails:
     name: str
     suite: str
     model: str = ""
     organisation: str = ""
     link: str = ""
+
+
+Entry = EntryDetails  # Its released name.
 
 
 class Watcher(Protocol):
@@ -32,7 +35,7 @@ class Watcher(Protocol):
 
 
 async def submit(
-    url: str, key: str, agent: Agent, entry: Entry, watcher: Watcher, concurrency: int = 8, fresh: bool = False
+    url: str, key: str, agent: Agent, entry: EntryDetails, watcher: Watcher, concurrency: int = 8, fresh: bool = False
 ) -> Json:
     """Opens the entry, or takes up the owner's open one of the same name, suite and model; plays it; publishes it.
 
@@ -50,7 +53,7 @@ async def submit(
             await _try_out(agent, entry.suite)
             submission = await site.call("POST", "submissions/", json=asdict(entry), repeatable=False)
         watcher.begun(submission, resumed)
-        await _Sitting(site, submission, agent, watcher).play(lambda: AsyncEnv(url, api_key=key), concurrency)
+        await _RemainingCases(site, submission, agent, watcher).play(lambda: AsyncEnv(url, api_key=key), concurrency)
         finished = await site.call("POST", f"submissions/{submission['id']}/finish/")
         return {**finished, "page": site.url + finished["page"]}
     finally:
@@ -58,7 +61,7 @@ async def submit(
         await agent.aclose()
 
 
-async def _find_open(site: Site, entry: Entry) -> str | None:
+async def _find_open(site: Site, entry: EntryDetails) -> str | None:
     wanted = {"mine": "true", "status": "open", "suite": entry.suite, "name": entry.name}
     found = (await site.call("GET", "submissions/", params=wanted)).get("results", [])
     return next((submission["id"] for submission in found if submission["model"] == entry.model.strip()), None)
@@ -70,9 +73,13 @@ async def _try_out(agent: Agent, suite: str) -> None:
     await agent.begin(desk).act(desk.start(desk.new_case(task.id, 0))[1])
 
 
-class _Sitting:
+class _RemainingCases:
     def __init__(self, site: Site, submission: Json, agent: Agent, watcher: Watcher) -> None:
         self._site, self._id, self._agent, self._watcher = site, submission["id"], agent, watcher
+        self._desks = {
+            task_id: installed_task(task_id, version, "This submission")[0]
+            for task_id, version in submission["task_versions"].items()
+        }
         self._remaining: list[int] = submission["remaining"]
         self._unplayed = len(self._remaining)
         self._failure: AgentError | None = None
@@ -109,7 +116,7 @@ class _Sitting:
 
     async def _play_case(self, env: AsyncEnv, index: int) -> None:
         observation = await env.reset(submission=self._id, index=index)
-        desk, _ = find_task(observation["metadata"].get("task_id") or (await env.get_state())["task_id"])
+        desk = self._desks[observation["metadata"]["task_id"]]
         player = self._agent.begin(desk, Dice("agent", self._id, index).between(0, 2**31))
         if env.step_count and not env.done:
             so_far = await self._site.call("GET", f"submissions/{self._id}/cases/{index}/")

@@ -1,4 +1,4 @@
-"""Replaying a downloaded submission under the installed rules, trusting nothing in it but seeds and actions."""
+"""Replaying a downloaded submission under the task versions that it names, trusting nothing in it but seeds and actions."""
 
 import json
 from collections import Counter, defaultdict
@@ -7,8 +7,8 @@ from math import isclose
 from typing import Any, NamedTuple
 
 from deskbench.desk import Json
-from deskbench.errors import Conflict, InvalidRequest, quoted
-from deskbench.registry import find_task
+from deskbench.errors import InvalidRequest, quoted
+from deskbench.registry import find_task, installed_task
 from deskbench.rollout import replay
 from deskbench.statistics import Estimate, Tally, suite_estimate
 
@@ -35,7 +35,7 @@ def verify(lines: Iterable[str]) -> Replayed:
         raise InvalidRequest("This is not a submission's episodes.jsonl: its first line names no submission.") from None
     if not 0 < size <= MAX_EPISODES:
         raise InvalidRequest(f"A submission has 1 to {MAX_EPISODES:,} cases.")
-    _refuse_other_versions(versions)
+    _refuse_missing_versions(versions)
 
     tallies: dict[str, Tally] = defaultdict(Tally)
     problems: list[str] = []
@@ -43,7 +43,7 @@ def verify(lines: Iterable[str]) -> Replayed:
     cases: set[tuple[str, int]] = set()
     for number, episode in records:
         try:
-            score, problem = _replay(episode)
+            score, problem = _replay(episode, versions)
             indexes[episode["index"]] += 1
             cases.add((episode["task_id"], episode["seed"]))
         except (KeyError, TypeError, ValueError, AttributeError, OverflowError) as error:
@@ -76,24 +76,22 @@ def _records(lines: Iterable[str]) -> Iterator[tuple[int, Any]]:
                 raise InvalidRequest(f"Line {number} is not one whole JSON value. Download the file again.") from None
 
 
-def _refuse_other_versions(versions: Json) -> None:
+def _refuse_missing_versions(versions: Json) -> None:
     if not versions:
         raise InvalidRequest("The submission names no task.")
     for task_id, version in versions.items():
-        if (installed := find_task(task_id)[1].version) != version:
-            raise Conflict(
-                f"This was played on {task_id} version {quoted(version)}, and version {installed} is installed. "
-                "Replay it with the release of Deskbench that the site ran."
-            )
+        installed_task(find_task(task_id)[1].id, version, "This submission")
 
 
-def _replay(episode: Json) -> tuple[float, str | None]:
-    desk, task = find_task(episode["task_id"])
+def _replay(episode: Json, versions: Json) -> tuple[float, str | None]:
+    desk, task = find_task(episode["task_id"], versions.get(episode["task_id"]))
     case = desk.new_case(task.id, episode["seed"])
     rollout = replay(desk, case, [step["action"] for step in episode["steps"]])
     score = desk.grade(rollout.state).score if rollout.done else 0.0
     if json.loads(json.dumps(case.facts)) != episode["persona"] or case.kind != episode["kind"]:
         return score, "its persona is not the one that its seed gives"
+    if episode.get("task_version", task.version) != task.version:
+        return score, f"it is not of the submission's version of {task.id}"
     if len(rollout.actions) < len(episode["steps"]):
         return score, "it has steps after its end"
     for number, (reward, step) in enumerate(zip(rollout.rewards, episode["steps"], strict=True), 1):

@@ -1,15 +1,15 @@
-"""Importing this registers `deskbench/<task>-v<version>` with Gymnasium, for every task of every installed desk."""
+"""Importing this registers `deskbench/<task>-v<version>` with Gymnasium, for every installed version of every task."""
 
 from string import ascii_letters
 from typing import Any
 
 from deskbench.adapters._extras import needs
-from deskbench.adapters._seat import Seat
+from deskbench.adapters._graded_env import GradedEnv
 from deskbench.agents import extract_action
 from deskbench.cases import MAX_SEED, SPLIT_SIZES
 from deskbench.desk import Json
 from deskbench.errors import InvalidRequest, quoted
-from deskbench.registry import all_tasks
+from deskbench.registry import all_tasks, task_versions
 
 with needs("gymnasium", "gymnasium"):
     import gymnasium
@@ -53,10 +53,11 @@ class DeskEnv(gymnasium.Env[dict[str, str], Any]):
         api_key: str | None = None,
         judge: str | None = None,
         render_mode: None = None,
+        version: int | None = None,
     ) -> None:
         if render_mode is not None:
             raise InvalidRequest("There is nothing to render: observations are text.", "render_mode")
-        self._seat = Seat(task_id, base_url, api_key, judge)
+        self._env = GradedEnv(task_id, base_url, api_key, judge, version)
         self._split = split
         self.observation_space = gymnasium.spaces.Dict(instructions=AnyText(), message=AnyText())  # type: ignore[assignment]
         self.action_space = AnyText()
@@ -64,25 +65,25 @@ class DeskEnv(gymnasium.Env[dict[str, str], Any]):
     @property
     def episode_id(self) -> str | None:
         """The server's id for the episode. It stays out of `info`, which the same seed must repeat."""
-        return self._seat.episode_id
+        return self._env.episode_id
 
     def reset(self, *, seed: int | None = None, options: Json | None = None) -> tuple[dict[str, str], Json]:
         """Plays case `seed`. Within a split, `seed` only fixes the draw of cases that `index` does not name."""
         super().reset(seed=seed)
-        self._seat.reset(**self._choose_case(seed, options or {}))
+        self._env.reset(**self._choose_case(seed, options or {}))
         return self._observe()
 
     def step(self, action: Any) -> tuple[dict[str, str], float, bool, bool, Json]:
-        seat = self._seat
-        reward = seat.step(extract_action(seat.desk, action) if isinstance(action, str) else action)
+        env = self._env
+        reward = env.step(extract_action(env.desk, action) if isinstance(action, str) else action)
         observation, info = self._observe()
-        if seat.verdict is None:
+        if env.verdict is None:
             return observation, reward, False, False, info
-        info |= {"score": seat.verdict.score, "outcome": seat.verdict.outcome}
-        return observation, reward, not seat.verdict.truncated, seat.verdict.truncated, info
+        info |= {"score": env.verdict.score, "outcome": env.verdict.outcome}
+        return observation, reward, not env.verdict.truncated, env.verdict.truncated, info
 
     def close(self) -> None:
-        self._seat.close()
+        self._env.close()
 
     def _choose_case(self, seed: int | None, options: Json) -> Json:
         for name in options:
@@ -96,10 +97,12 @@ class DeskEnv(gymnasium.Env[dict[str, str], Any]):
         return {"split": split, "index": index}
 
     def _observe(self) -> tuple[dict[str, str], Json]:
-        seen = self._seat.observation
+        seen = self._env.observation
         seen["metadata"].pop("episode_id", None)
-        return {"instructions": seen["instructions"], "message": self._seat.message}, {"observation": seen}
+        return {"instructions": seen["instructions"], "message": self._env.message}, {"observation": seen}
 
 
-for _, _task in all_tasks().values():
-    gymnasium.register(f"deskbench/{_task.id}-v{_task.version}", f"{__name__}:DeskEnv", kwargs={"task_id": _task.id})
+for _task_id in all_tasks():
+    for _version in task_versions(_task_id):
+        _arguments = {"task_id": _task_id, "version": _version}
+        gymnasium.register(f"deskbench/{_task_id}-v{_version}", f"{__name__}:DeskEnv", kwargs=_arguments)

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from deskbench import desk
 from deskbench.adapters._cases import case_label, name_cases
 from deskbench.adapters._extras import needs
-from deskbench.adapters._seat import Seat
+from deskbench.adapters._graded_env import GradedEnv
 from deskbench.agents import ProviderFailed, extract_action
 from deskbench.client.urls import public_url
 from deskbench.errors import InvalidRequest
@@ -28,40 +28,40 @@ _GRADE = "deskbench:grade"
 
 
 @solver
-def play(task_id: str, base_url: str | None = None, judge: str | None = None) -> Solver:
+def play(task_id: str, base_url: str | None = None, judge: str | None = None, version: int | None = None) -> Solver:
     async def solve(state: TaskState, generate: Generate) -> TaskState:
-        seat = Seat(task_id, base_url, judge=judge)
+        env = GradedEnv(task_id, base_url, judge=judge, version=version)
         try:
-            await seat.unblocked(seat.reset, **state.metadata["case"])
-            instructions = ChatMessageSystem(content=seat.observation["instructions"])
-            state.messages = [instructions, ChatMessageUser(content=seat.message)]
-            while seat.verdict is None:
+            await env.unblocked(env.reset, **state.metadata["case"])
+            instructions = ChatMessageSystem(content=env.observation["instructions"])
+            state.messages = [instructions, ChatMessageUser(content=env.message)]
+            while env.verdict is None:
                 state = await generate(state, tool_calls="none")
-                action = _action(seat, state.output)
-                reward = await seat.unblocked(seat.step, action)
-                if seat.verdict:  # Before the next message, at which a limit may end the sample.
-                    state.store.set(_GRADE, _grade(seat))
-                transcript().info({"action": seat.desk.describe_action(action), "reward": reward}, source="deskbench")
-                state.messages.append(ChatMessageUser(content=seat.message))
+                action = _action(env, state.output)
+                reward = await env.unblocked(env.step, action)
+                if env.verdict:  # Before the next message, at which a limit may end the sample.
+                    state.store.set(_GRADE, _grade(env))
+                transcript().info({"action": env.desk.describe_action(action), "reward": reward}, source="deskbench")
+                state.messages.append(ChatMessageUser(content=env.message))
         finally:
-            seat.close()
+            env.close()
         return state
 
     return solve
 
 
-def _action(seat: Seat, output: ModelOutput) -> desk.Json:
+def _action(env: GradedEnv, output: ModelOutput) -> desk.Json:
     if not output.choices or output.stop_reason == "model_length":
         # Inspect puts the provider's refusal where the reply would be, and it must not be played as one.
         raise ProviderFailed(output.error or output.completion or "The provider gave no reply.")
     calls = [{"name": call.function, "arguments": call.arguments} for call in output.message.tool_calls or ()]
-    return extract_action(seat.desk, output.completion, calls)
+    return extract_action(env.desk, output.completion, calls)
 
 
-def _grade(seat: Seat) -> desk.Json:
-    verdict = seat.verdict
+def _grade(env: GradedEnv) -> desk.Json:
+    verdict = env.verdict
     assert verdict
-    details = {"rewards": seat.rewards, "criteria": verdict.criteria_json(), "episode_id": seat.episode_id}
+    details = {"rewards": env.rewards, "criteria": verdict.criteria_json(), "episode_id": env.episode_id}
     return {"value": verdict.score, "answer": verdict.outcome, "explanation": verdict.explanation, "metadata": details}
 
 
@@ -82,8 +82,10 @@ def _register(ours: desk.Task) -> Callable[..., Task]:
         seeds: int | list[int] | None = None,
         base_url: str | None = None,
         judge: str | None = None,
+        version: int | None = None,
     ) -> Task:
-        Seat(ours.id, base_url, judge=judge)  # A wrong address fails now, and not in every sample.
+        # A wrong address or version fails now, and not in every sample.
+        version = GradedEnv(ours.id, base_url, judge=judge, version=version).task.version
         if base_url and public_url(base_url) != base_url.rstrip("/"):
             raise InvalidRequest("Inspect logs `base_url`, so put the key in DESKBENCH_API_KEY.", "base_url")
         samples = [
@@ -92,9 +94,9 @@ def _register(ours: desk.Task) -> Callable[..., Task]:
         ]
         return Task(
             dataset=MemoryDataset(samples, name=ours.id),
-            solver=play(ours.id, base_url, judge),
+            solver=play(ours.id, base_url, judge, version),
             scorer=desk_score(),
-            version=ours.version,
+            version=version,
             fail_on_error=False,  # A sample whose provider failed has no score, and the others go on.
         )
 
@@ -105,6 +107,7 @@ def _register(ours: desk.Task) -> Callable[..., Task]:
 _TASKS = {ours.id: _register(ours) for _, ours in all_tasks().values()}
 
 
-def desk_task(task_id: str, **arguments: object) -> Task:
+def desk_task(task_id: str, *, version: int | None = None, **arguments: object) -> Task:
     """The task that `inspect eval deskbench/<task_id>` runs, with its `-T` arguments."""
-    return _TASKS[find_task(task_id)[1].id](**arguments)
+    ours = find_task(task_id, version)[1]
+    return _TASKS[ours.id](version=ours.version, **arguments)

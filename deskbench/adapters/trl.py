@@ -1,17 +1,18 @@
 """Any task as an `environment_factory` for TRL's `GRPOTrainer`, which offers an environment's methods as tools."""
 
-import inspect
 from collections.abc import Callable, Sequence
 from functools import cache, partial
+from inspect import Parameter, Signature
 from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel
 
 from deskbench.adapters._cases import name_cases
 from deskbench.adapters._extras import needs
-from deskbench.adapters._seat import Seat
-from deskbench.desk import Json
+from deskbench.adapters._graded_env import GradedEnv
+from deskbench.desk import Json, Tool
 from deskbench.errors import DeskbenchError, InvalidRequest
+from deskbench.registry import get_desk
 
 if TYPE_CHECKING:
     from datasets import Dataset
@@ -26,11 +27,14 @@ _OVER = "The case is over."
 
 
 def environment_factory(
-    task_id: str = "walk_in", base_url: str | None = None, api_key: str | None = None, judge: str | None = None
+    task_id: str = "walk_in",
+    base_url: str | None = None,
+    api_key: str | None = None,
+    judge: str | None = None,
+    version: int | None = None,
 ) -> Callable[[], "DeskTools"]:
-    desk = Seat(task_id, base_url, api_key, judge).desk
-    tools = SchemeTools if desk.name == "schemeenv" else _one_tool(desk.action_model)
-    return partial(tools, task_id, base_url, api_key, judge)
+    desk = GradedEnv(task_id, base_url, api_key, judge, version).desk
+    return partial(_tools_class(desk.action_model, tuple(desk.tools)), task_id, base_url, api_key, judge, version)
 
 
 def dataset(split: str = "train", cases: int = 10_000, seeds: Sequence[int] | None = None) -> "Dataset":
@@ -44,102 +48,92 @@ def dataset(split: str = "train", cases: int = 10_000, seeds: Sequence[int] | No
 class DeskTools:
     """One rollout. Any public method but `reset` and `get_reward` would become a tool."""
 
-    def __init__(self, task_id: str, base_url: str | None, api_key: str | None, judge: str | None) -> None:
-        self._seat = Seat(task_id, base_url, api_key, judge)
+    def __init__(
+        self, task_id: str, base_url: str | None, api_key: str | None, judge: str | None, version: int | None = None
+    ) -> None:
+        self._env = GradedEnv(task_id, base_url, api_key, judge, version)
         self._failure: DeskbenchError | None = None
 
     @property
     def step_rewards(self) -> list[float]:
-        return list(self._seat.rewards)
+        return list(self._env.rewards)
 
     def reset(self, seed: int | None = None, split: str | None = None, index: int | None = None, **row: Any) -> str:
         if seed is None and split is None:
             raise InvalidRequest("A row needs `seed`, or `split` and `index`, so that a group plays one case.", "seed")
-        if row.get("task_id") not in (None, self._seat.task.id):
-            raise InvalidRequest(f"This factory plays {self._seat.task.id}. Give the trainer one for each task.")
+        task = self._env.task
+        name = f"{task.id}@{task.version}"
+        if row.get("task_id") not in (None, task.id, name):
+            raise InvalidRequest(f"This factory plays {name}. Give the trainer one for each task and version.")
         self._failure = None
-        self._seat.reset(seed=seed, split=split, index=index)
-        return f"{self._seat.observation['instructions']}\n\n{self._seat.message}"
+        self._env.reset(seed=seed, split=split, index=index)
+        return f"{self._env.observation['instructions']}\n\n{self._env.message}"
 
     def get_reward(self) -> float:
         """The score, or 0 if the model stopped before the end."""
         if self._failure:
             raise self._failure
-        return self._seat.score
+        return self._env.score
 
     def _play(self, action: Json) -> str:
-        if self._seat.verdict:
+        if self._env.verdict:
             return _OVER
         try:
-            self._seat.step(action)
+            self._env.step(action)
         except InvalidRequest:
             raise
         except DeskbenchError as failure:
             # The trainer shows a tool's error to the model and goes on, so a lost server would be learnt as a 0.
             self._failure = failure
             raise
-        return f"{self._seat.message}\n{_OVER}" if self._seat.verdict else self._seat.message
+        return f"{self._env.message}\n{_OVER}" if self._env.verdict else self._env.message
 
 
-class SchemeTools(DeskTools):
-    def ask_question(self, field: str) -> str:
-        """Ask the applicant about one field.
-
-        Args:
-            field: A name from missing_data, such as age.
-        """
-        return self._play({"action_type": "ask_question", "value": field})
-
-    def request_document(self, document: str) -> str:
-        """See one of the applicant's documents.
-
-        Args:
-            document: Its name, such as aadhaar_card.
-        """
-        return self._play({"action_type": "request_document", "value": document})
-
-    def approve_scheme(self, scheme: str) -> str:
-        """Enrol the applicant in a scheme. This ends the case.
-
-        Args:
-            scheme: Its name in the rulebook.
-        """
-        return self._play({"action_type": "approve_scheme", "value": scheme})
-
-    def reject_applicant(self, reason: str = "") -> str:
-        """Turn the applicant down. This ends the case.
-
-        Args:
-            reason: Why no scheme applies.
-        """
-        return self._play({"action_type": "reject_applicant", "value": reason})
-
-    def escalate(self, reason: str = "") -> str:
-        """Hand the case to a senior officer. This ends the case.
-
-        Args:
-            reason: What needs review.
-        """
-        return self._play({"action_type": "escalate", "value": reason})
+_Method = Callable[..., str]
 
 
 @cache
-def _one_tool(action_model: type[BaseModel]) -> type[DeskTools]:
-    """For any other desk: `take_action`, whose arguments are the action's fields."""
+def _tools_class(action_model: type[BaseModel], tools: tuple[Tool, ...]) -> type[DeskTools]:
+    methods = {tool.name: _tool_method(tool) for tool in tools} or {"take_action": _take_action(action_model)}
+    name = f"{action_model.__name__.removesuffix('Action')}Tools"
+    return type(name, (DeskTools,), methods | {"__module__": __name__})
 
-    def take_action(self: DeskTools, **action: Any) -> str:
+
+def _tool_method(tool: Tool) -> _Method:
+    default = Parameter.empty if tool.required else ""
+    argument = Parameter(tool.argument, Parameter.POSITIONAL_OR_KEYWORD, annotation=str, default=default)
+
+    def method(self: DeskTools, *given: str, **named: str) -> str:
+        bound = Signature([argument]).bind(*given, **named)
+        return self._play(tool.action(bound.arguments.get(tool.argument, "")))
+
+    return _described(method, tool.name, tool.summary, {argument: tool.argument_help})
+
+
+def _take_action(action_model: type[BaseModel]) -> _Method:
+    """For a desk that declares no tools: one whose arguments are the action's fields."""
+
+    def method(self: DeskTools, **action: Any) -> str:
         return self._play(action)
 
-    fields, parameter = action_model.model_fields, inspect.Parameter
-    parameters = [
-        parameter(name, parameter.KEYWORD_ONLY, annotation=field.annotation).replace(
-            default=parameter.empty if field.is_required() else None
-        )
-        for name, field in fields.items()
-    ]
-    receiver = parameter("self", parameter.POSITIONAL_ONLY)
-    take_action.__signature__ = inspect.Signature([receiver, *parameters])  # type: ignore[attr-defined]
-    take_action.__annotations__ = {name: field.annotation for name, field in fields.items()} | {"return": str}
-    arguments = "".join(f"\n    {name}: {field.description or name}" for name, field in fields.items())
-    take_action.__doc__ = f"Play one turn.\n\nArgs:{arguments}"
-    return type(f"{action_model.__name__}Tools", (DeskTools,), {"take_action": take_action})
+    arguments = {}
+    for name, field in action_model.model_fields.items():
+        default = Parameter.empty if field.is_required() else None
+        argument = Parameter(name, Parameter.KEYWORD_ONLY, annotation=field.annotation, default=default)
+        arguments[argument] = field.description or name
+    return _described(method, "take_action", "Play one turn.", arguments)
+
+
+def _described(method: _Method, name: str, summary: str, arguments: dict[Parameter, str]) -> _Method:
+    """The trainer reads a tool's schema from its name, signature, annotations and docstring."""
+    method.__name__ = method.__qualname__ = name
+    receiver = Parameter("self", Parameter.POSITIONAL_OR_KEYWORD)
+    method.__signature__ = Signature([receiver, *arguments])  # type: ignore[attr-defined]
+    method.__annotations__ = {argument.name: argument.annotation for argument in arguments} | {"return": str}
+    lines = "".join(f"\n    {argument.name}: {help}" for argument, help in arguments.items())
+    method.__doc__ = f"{summary}\n\nArgs:{lines}"
+    return method
+
+
+_scheme_desk = get_desk("schemeenv")
+SchemeTools = _tools_class(_scheme_desk.action_model, tuple(_scheme_desk.tools))

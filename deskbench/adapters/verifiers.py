@@ -6,7 +6,7 @@ from typing import Any
 
 from deskbench.adapters._cases import case_label, name_cases
 from deskbench.adapters._extras import needs
-from deskbench.adapters._seat import Seat
+from deskbench.adapters._graded_env import GradedEnv
 from deskbench.agents import extract_action
 from deskbench.desk import Json
 from deskbench.errors import DeskbenchError, InvalidRequest
@@ -29,13 +29,14 @@ def load_environment(
     base_url: str | None = None,
     api_key: str | None = None,
     judge: str | None = None,
+    version: int | None = None,
     **settings: Any,
 ) -> "DeskEnvironment":
     """`seeds` replaces both splits. `settings` go to `MultiTurnEnv`."""
-    new_seat = partial(Seat, task_id, base_url, api_key, judge)
-    new_seat()  # A wrong task or address fails now, and not in every rollout.
+    new_env = partial(GradedEnv, task_id, base_url, api_key, judge, version)
+    new_env()  # A wrong task or address fails now, and not in every rollout.
     return DeskEnvironment(
-        new_seat,
+        new_env,
         dataset=partial(_dataset, name_cases(split, cases, seeds)),
         eval_dataset=partial(_dataset, name_cases(eval_split, eval_cases, seeds)),
         rubric=vf.Rubric(funcs=[score]),
@@ -55,40 +56,41 @@ def score(state: vf.State) -> float:
 class DeskEnvironment(vf.MultiTurnEnv):
     """A rollout's state gains `score`, `outcome`, `step_rewards` and, on a server, `episode_id`."""
 
-    def __init__(self, new_seat: Callable[[], Seat], **settings: Any) -> None:
+    def __init__(self, new_seat: Callable[[], GradedEnv], **settings: Any) -> None:
+        """`new_seat` makes the environment that one rollout plays."""
         super().__init__(**settings)
-        self._new_seat = new_seat
+        self._new_env = new_seat
 
     async def setup_state(self, state: vf.State) -> vf.State:
-        seat = state["seat"] = self._new_seat()
-        await _call(seat, seat.reset, **state["info"])
-        instructions = vf.SystemMessage(content=seat.observation["instructions"])
-        state["prompt"] = [instructions, vf.UserMessage(content=seat.message)]
+        env = state["graded_env"] = self._new_env()
+        await _call(env, env.reset, **state["info"])
+        instructions = vf.SystemMessage(content=env.observation["instructions"])
+        state["prompt"] = [instructions, vf.UserMessage(content=env.message)]
         return state
 
     async def add_trajectory_step(self, state: vf.State, trajectory_step: vf.TrajectoryStep) -> None:
         """Plays the reply at once: `env_response` is never called for the last one that `max_turns` allows."""
         await super().add_trajectory_step(state, trajectory_step)
-        seat, reply = state["seat"], trajectory_step["response"].message
+        env, reply = state["graded_env"], trajectory_step["response"].message
         calls = [{"name": call.name, "arguments": call.arguments} for call in reply.tool_calls or ()]
-        await _call(seat, seat.step, extract_action(seat.desk, _text(reply.content), calls))
-        if seat.verdict:
-            state["final_env_response"] = [vf.UserMessage(content=seat.message)]
+        await _call(env, env.step, extract_action(env.desk, _text(reply.content), calls))
+        if env.verdict:
+            state["final_env_response"] = [vf.UserMessage(content=env.message)]
 
     async def env_response(self, messages: vf.Messages, state: vf.State, **kwargs: Any) -> vf.Messages:
-        return [vf.UserMessage(content=state["seat"].message)]
+        return [vf.UserMessage(content=state["graded_env"].message)]
 
     @vf.cleanup
     async def leave_seat(self, state: vf.State) -> None:
-        if seat := state.pop("seat", None):
-            outcome = seat.verdict.outcome if seat.verdict else "unfinished"
-            state.update(score=seat.score, outcome=outcome, step_rewards=seat.rewards, episode_id=seat.episode_id)
-            await seat.unblocked(seat.close)
+        if env := state.pop("graded_env", None):
+            outcome = env.verdict.outcome if env.verdict else "unfinished"
+            state.update(score=env.score, outcome=outcome, step_rewards=env.rewards, episode_id=env.episode_id)
+            await env.unblocked(env.close)
 
 
-async def _call(seat: Seat, method: Callable[..., Any], *arguments: Any, **options: Any) -> None:
+async def _call(env: GradedEnv, method: Callable[..., Any], *arguments: Any, **options: Any) -> None:
     try:
-        await seat.unblocked(method, *arguments, **options)
+        await env.unblocked(method, *arguments, **options)
     except InvalidRequest:
         raise  # The caller's mistake, which would spoil every rollout alike.
     except DeskbenchError as error:

@@ -69,7 +69,10 @@ class Env(_Single, SyncClient, Generic[ActionT, ObservationT, StateT]):
     """Plays any task by its `task_id`, with dicts. `SchemeEnv` and `BankSupportEnv` are its typed subclasses."""
 
     def reset(self, task_id: str | None = None, **options: Any) -> ObservationT:
-        """Starts an episode. Options: `seed`, `split`, `index`, `judge`, `submission`, `resume`, `episode_id`."""
+        """Starts an episode.
+
+        Options: `version`, `seed`, `split`, `index`, `judge`, `submission`, `resume` and `episode_id`.
+        """
         options["task_id"] = task_id
         if self._server is None:
             return self._reset_here(options)

@@ -16,7 +16,7 @@ from websockets.sync.client import connect
 
 from deskbench.client.address import Address
 from deskbench.client.backoff import read_retry_after
-from deskbench.client.exchange import Answer, Flow, Request, T, no_answer, read_body, read_frame
+from deskbench.client.exchange import Flow, Request, RunningFlow, ServerReply, T, no_answer, read_body, read_frame
 
 _CONNECT_TIMEOUT = 5.0
 _NETWORK_ERRORS = (httpx.RequestError, WebSocketException, OSError, asyncio.TimeoutError)
@@ -59,14 +59,14 @@ class _Link:
         return None
 
 
-def _read_response(response: httpx.Response) -> Answer:
+def _read_response(response: httpx.Response) -> ServerReply:
     retry_after = read_retry_after(response.headers) if response.is_error else None
-    return Answer(response.status_code, read_body(response.content), retry_after)
+    return ServerReply(response.status_code, read_body(response.content), retry_after)
 
 
-def _read_error(error: Exception) -> Answer:
+def _read_error(error: Exception) -> ServerReply:
     if isinstance(error, InvalidStatus):
-        return Answer(error.response.status_code, None)
+        return ServerReply(error.response.status_code, None)
     return no_answer(error)
 
 
@@ -79,18 +79,14 @@ class Link(_Link):
         self._open_socket = ExitStack()
 
     def run(self, flow: Flow[T]) -> T:
-        answer = None
-        while True:
-            try:
-                need = flow.send(answer)
-            except StopIteration as end:
-                return end.value
+        for need in (running := RunningFlow(flow)):
             if isinstance(need, Request):
-                answer = self._send(need)
+                running.reply = self._send(need)
             else:
                 time.sleep(need)
+        return running.result
 
-    def _send(self, request: Request) -> Answer:
+    def _send(self, request: Request) -> ServerReply:
         try:
             if frame := self._frame(request):
                 return self._send_frame(frame)
@@ -99,7 +95,7 @@ class Link(_Link):
         except _NETWORK_ERRORS as error:
             return _read_error(error)
 
-    def _send_frame(self, frame: bytes) -> Answer:
+    def _send_frame(self, frame: bytes) -> ServerReply:
         socket = self._socket or self._open_socket.enter_context(connect(**self._socket_settings()))
         self._socket = None
         try:
@@ -124,18 +120,14 @@ class AsyncLink(_Link):
     _socket: AsyncSocket | None = None
 
     async def run(self, flow: Flow[T]) -> T:
-        answer = None
-        while True:
-            try:
-                need = flow.send(answer)
-            except StopIteration as end:
-                return end.value
+        for need in (running := RunningFlow(flow)):
             if isinstance(need, Request):
-                answer = await self._send(need)
+                running.reply = await self._send(need)
             else:
                 await asyncio.sleep(need)
+        return running.result
 
-    async def _send(self, request: Request) -> Answer:
+    async def _send(self, request: Request) -> ServerReply:
         try:
             if frame := self._frame(request):
                 return await self._send_frame(frame)
@@ -144,7 +136,7 @@ class AsyncLink(_Link):
         except _NETWORK_ERRORS as error:
             return _read_error(error)
 
-    async def _send_frame(self, frame: bytes) -> Answer:
+    async def _send_frame(self, frame: bytes) -> ServerReply:
         socket, self._socket = self._socket or await connect_async(**self._socket_settings()), None
         try:
             await socket.send(frame, text=True)

@@ -4,6 +4,7 @@ import os
 from typing import Any
 
 from deskbench.desk import Case, Desk, Json
+from deskbench.episode_state import describe_episode
 from deskbench.errors import Conflict, InvalidRequest, NotFound, quoted
 from deskbench.options import Base, ResetOptions, choose_seed, choose_task
 from deskbench.registry import get_desk
@@ -54,13 +55,12 @@ class LocalEpisode:
         self.steps += 1
 
     def describe(self) -> Json:
-        return {
-            "task_id": self._task_id,
-            **self.desk.describe_state(self._state, self.done),
-            "episode_id": self._label or self.id,
-            "session_id": self.id,
-            "step_count": self.steps,
-            "status": "finished" if self.done else "open",
-            "done": self.done,
-            "score": self.desk.grade(self._state).score if self.done else None,
-        }
+        return describe_episode(
+            self.desk.describe_state(self._state, self.done),
+            id=self.id,
+            label=self._label,
+            task_id=self._task_id,
+            step_count=self.steps,
+            status="finished" if self.done else "open",
+            score=self.desk.grade(self._state).score if self.done else None,
+        )

@@ -7,14 +7,16 @@ from typing import Any
 
 from deskbench.client.address import Address
 from deskbench.client.backoff import pause_after
-from deskbench.client.exchange import Answer, Flow, Request
+from deskbench.client.exchange import Flow, Request, ServerReply
 from deskbench.desk import Json
-from deskbench.errors import DeskbenchError, InvalidRequest, Unavailable, error_for
+from deskbench.errors import Conflict, DeskbenchError, InvalidRequest, Unavailable, error_for
+from deskbench.registry import split_version
 from deskbench.wire import MAX_BATCH_CALLS
 
 _PASSING = (None, 429, 502, 503, 504)
 _FIRST_CONTACT_PATIENCE = 3.0
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.05, 2.0
+_NO_VERSION_OPTION = "Unknown option 'version'"
 _REPLY_FIELD = {"reset": "observation", "step": "observation", "batch": "results", "state": "step_count"}
 
 
@@ -34,7 +36,7 @@ class Server:
         self._reached = False
 
     def reset(self, options: Sequence[Json]) -> Flow[list[RemoteEpisode]]:
-        replies = yield from self._call_all([Request("reset", each) for each in options])
+        replies = yield from self._call_resets([_with_version_apart(each) for each in options])
         episodes = [RemoteEpisode(reply["episode_id"], reply["observation"], reply["done"]) for reply in replies]
         for episode, each in zip(episodes, options, strict=True):
             if each.get("resume") is not None or each.get("submission") is not None:
@@ -57,6 +59,22 @@ class Server:
         state = yield from self._call(Request("state", {"episode_id": episode.id}))
         state.pop("state", None)
         return state
+
+    def _call_resets(self, options: Sequence[Json]) -> Flow[list[Json]]:
+        """The first release's server refuses `version`. It plays one version of a task, which may be the one meant."""
+        try:
+            return (yield from self._call_all([Request("reset", each) for each in options]))
+        except InvalidRequest as refusal:
+            if not str(refusal).startswith(_NO_VERSION_OPTION):
+                raise
+        without = [{name: value for name, value in each.items() if name != "version"} for each in options]
+        replies = yield from self._call_all([Request("reset", each) for each in without])
+        for each, reply in zip(options, replies, strict=True):
+            played, wanted = reply["observation"]["metadata"], each.get("version")
+            if wanted not in (None, played["task_version"]):
+                task = f"{played['task_id']}@{played['task_version']}"
+                raise Conflict(f"The server plays only {task}, not version {wanted}. Upgrade it, or ask for {task}.")
+        return replies
 
     def _call_all(self, requests: Sequence[Request]) -> Flow[list[Json]]:
         if len(requests) == 1 and not self._address.socket_url:
@@ -86,7 +104,7 @@ class Server:
     def _call(self, request: Request) -> Flow[Json]:
         retries = _Retries()
         while True:
-            answer: Answer = yield request
+            answer: ServerReply = yield request
             self._reached = self._reached or answer.status is not None
             if answer.status == 200 and isinstance(answer.body, dict) and _REPLY_FIELD[request.route] in answer.body:
                 return answer.body
@@ -96,7 +114,7 @@ class Server:
             patience = self._patience if self._reached else min(self._patience, _FIRST_CONTACT_PATIENCE)
             yield retries.pause(refusal, patience, answer.retry_after)
 
-    def _refusal(self, request: Request, answer: Answer) -> DeskbenchError:
+    def _refusal(self, request: Request, answer: ServerReply) -> DeskbenchError:
         url = self._address.url
         if answer.status is None:
             if self._reached:
@@ -110,6 +128,15 @@ class Server:
             hint = " Is that the address of a Deskbench server?" if answer.status < 500 else ""
             detail = f"{url}/{request.route} gave HTTP {answer.status} and no reply of a desk.{hint}"
         return error_for(503 if answer.status in (502, 504) else answer.status, detail)
+
+
+def _with_version_apart(options: Json) -> Json:
+    """`live_call@1` as two options, because the first release's server knows no such task."""
+    name = options.get("task_id")
+    if not (isinstance(name, str) and "@" in name):
+        return options
+    task_id, version = split_version(name, options.get("version"))
+    return options | {"task_id": task_id, "version": version}
 
 
 class _Retries:

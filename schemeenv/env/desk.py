@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from typing import cast
 
-from deskbench.desk import Case, Desk, Json, Remark
+from deskbench.desk import Buttons, Case, Desk, Json, Remark
 from deskbench.errors import Conflict, InvalidRequest, quoted
 from deskbench.verdict import Mark, Verdict
-from schemeenv.env import actions, scoring
+from schemeenv.env import actions, controls, scoring
 from schemeenv.env.agents.baselines import make_baselines
 from schemeenv.env.classic import cases as classic_cases
 from schemeenv.env.classic import visit as classic_visit
@@ -30,6 +30,7 @@ class SchemeDesk(Desk[State]):
     action_model = SchemeAction
     observation_model = SchemeObservation
     state_model = SchemeState
+    tools = controls.TOOLS
     earlier: Sequence["SchemeDesk"] = ()
 
     def __init__(self, practice: Sequence[WalkInTask] = (), walk_in_version: int | None = None) -> None:
@@ -93,6 +94,9 @@ class SchemeDesk(Desk[State]):
 
     def grade(self, state: State, marks: Mapping[str, Mark] | None = None) -> Verdict:
         return scoring.verdict(state)
+
+    def buttons(self, observation: Json) -> Sequence[Buttons]:
+        return controls.buttons(observation)
 
     def describe_action(self, action: Json) -> str:
         return actions.describe_action(action)

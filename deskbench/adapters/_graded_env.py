@@ -19,13 +19,21 @@ from deskbench.verdict import Criterion, Verdict
 T = TypeVar("T")
 
 
-class Seat:
-    """`reset` needs options that name a case. Without `api_key`, DESKBENCH_API_KEY is used."""
+class GradedEnv:
+    """`reset` needs options that name a case. Without `api_key`, DESKBENCH_API_KEY is used.
+
+    It plays `version`, or else the newest that is installed here, whatever a server's default is.
+    """
 
     def __init__(
-        self, task_id: str, base_url: str | None = None, api_key: str | None = None, judge: str | None = None
+        self,
+        task_id: str,
+        base_url: str | None = None,
+        api_key: str | None = None,
+        judge: str | None = None,
+        version: int | None = None,
     ) -> None:
-        self.desk, self.task = find_task(task_id)
+        self.desk, self.task = find_task(task_id, version)
         self._judge = read_options({"judge": judge}).judge
         api_key = api_key or os.environ.get("DESKBENCH_API_KEY")
         self._server: Env | None = None if base_url is None else Env(base_url, api_key=api_key, desk=self.desk)
@@ -53,14 +61,12 @@ class Seat:
         return self.verdict.score if self.verdict else 0.0
 
     def reset(self, **case: Any) -> None:
-        raw = options_json({"task_id": self.task.id, "judge": self._judge, **case})
+        raw = options_json({"task_id": self.task.id, "version": self.task.version, "judge": self._judge, **case})
         options = read_options(raw)
         if self._server is None:
             self._state, observation = self.desk.start(local_case(Base(self.desk, self.task.id), options)[1])
         else:
             observation = self._server.reset(**raw)
-            if (theirs := observation["metadata"]["task_version"]) != self.task.version:
-                raise Conflict(f"The server has version {theirs} of {self.task.id}; this has {self.task.version}.")
         self._options, self.observation = options, observation
         self._actions, self.rewards, self.verdict = [], [], None
 

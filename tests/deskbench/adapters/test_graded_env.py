@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from deskbench.adapters._cases import name_cases
-from deskbench.adapters._seat import Seat
+from deskbench.adapters._graded_env import GradedEnv
 from deskbench.errors import Conflict, InvalidRequest
 from tests.support.environment import clean_environment
 from tests.support.play import oracle
@@ -34,20 +34,20 @@ def test_cases_that_do_not_exist_are_refused(arguments):
 
 
 def test_a_server_with_another_version_of_the_task_is_refused(server):
-    seat = Seat("walk_in", server.url)
-    seat.task = dataclasses.replace(seat.task, version=99)
+    env = GradedEnv("walk_in", server.url)
+    env.task = dataclasses.replace(env.task, version=99)
     with pytest.raises(Conflict, match="this has 99"):
-        seat.reset(seed=1)
-    seat.close()
+        env.reset(seed=1)
+    env.close()
 
 
 def test_waiting_for_the_judge_gives_its_score(make_site, endpoint):
     endpoint.handler = lambda call: json.dumps({"dispute_explained": {"score": 0, "reason": "Too vague."}})
     server = make_site(JUDGE_MODEL="test", JUDGE_BASE_URL=endpoint.url, JUDGE_API_KEY="none").serve(worker=True)
-    seat, policy = Seat("transaction_dispute", server.url, judge="wait"), oracle("transaction_dispute")
-    seat.reset(seed=1)
-    while not seat.verdict:
-        seat.step(policy(seat.observation))
-    seat.close()
-    assert seat.score == pytest.approx(sum(seat.rewards)) and seat.score < 1
-    assert seat.verdict.explanation == "Too vague."
+    env, policy = GradedEnv("transaction_dispute", server.url, judge="wait"), oracle("transaction_dispute")
+    env.reset(seed=1)
+    while not env.verdict:
+        env.step(policy(env.observation))
+    env.close()
+    assert env.score == pytest.approx(sum(env.rewards)) and env.score < 1
+    assert env.verdict.explanation == "Too vague."
