@@ -92,6 +92,20 @@ def task_versions(task_id: str) -> list[int]:
     return list(find_task(task_id)[0].versions(task_id))
 
 
+def every_version() -> list[tuple[Desk[Any], Task]]:
+    """Each installed version of each task."""
+    return [find_task(task_id, version) for task_id in all_tasks() for version in task_versions(task_id)]
+
+
+def task_name(task: Task) -> str:
+    """What a person would type for it: the id, with the version unless that is the newest."""
+    return task.id if task.version == find_task(task.id)[1].version else f"{task.id}@{task.version}"
+
+
+def suite_of_task(task_id: str) -> str | None:
+    return next((suite for suite, task_ids in SUITE_TASKS.items() if task_id in task_ids), None)
+
+
 def suite_tasks(suite: str) -> list[tuple[Desk[Any], Task]]:
     """The newest version of each of a suite's tasks."""
     if suite not in SUITES:

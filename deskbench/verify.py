@@ -1,4 +1,4 @@
-"""Replaying a downloaded submission under the task versions that it names, trusting nothing in it but seeds and actions."""
+"""Replaying a downloaded submission under its task versions, trusting nothing in it but seeds and actions."""
 
 import json
 from collections import Counter, defaultdict

@@ -11,6 +11,7 @@ from deskbench_config import environment as env
 DESKBENCH_HOME = env.home()
 DESKBENCH_ACCESS = env.choice("DESKBENCH_ACCESS", "open", "keys")
 DESKBENCH_DEFAULT_ENV = env.text("DESKBENCH_DEFAULT_ENV", "schemeenv")
+DESKBENCH_DEFAULT_VERSION = env.choice("DESKBENCH_DEFAULT_VERSION", "newest", "oldest")
 DESKBENCH_MAX_SOCKETS = env.number("DESKBENCH_MAX_SOCKETS", 4096)
 DESKBENCH_MAX_REQUESTS = env.number("DESKBENCH_MAX_REQUESTS", 2048)
 DESKBENCH_BODY_SECONDS = max(env.number("DESKBENCH_BODY_SECONDS", 60), 1)

@@ -7,8 +7,8 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from deskbench.errors import InvalidRequest
-from deskbench.registry import all_tasks
 from episodes.models import Episode, Grade
+from episodes.selectors import judged
 from workers.wake import wake
 
 JUDGE_TASK = "grading.judge"
@@ -34,8 +34,7 @@ def wake_judge() -> None:
 def request_regrade(episodes: QuerySet[Episode]) -> int:
     """For staff: give each finished episode of a judged task a pending grade, and return how many have one."""
     require_judge()
-    judged = [task.id for _, task in all_tasks().values() if task.judged]
-    ids = list(episodes.filter(status=Episode.Status.FINISHED, task_id__in=judged).values_list("id", flat=True))
+    ids = list(judged(episodes).filter(status=Episode.Status.FINISHED).values_list("id", flat=True))
     orders = (Grade(episode_id=id, source=Grade.Source.JUDGE, status=Grade.Status.PENDING, by_staff=True) for id in ids)
     while chunk := list(islice(orders, _CHUNK)):
         Grade.objects.bulk_create(chunk, ignore_conflicts=True)

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from django.db import IntegrityError, transaction
 
 from deskbench.cases import SPLIT_SIZES
-from deskbench.desk import Case
+from deskbench.desk import Case, Task
 from deskbench.errors import Conflict, InvalidRequest, quoted
+from deskbench.registry import installed_task
 from episodes.models import Persona
 
 _NAME = re.compile(r"\w[\w.-]{0,99}")
@@ -18,6 +19,23 @@ def check_set_name(name: str) -> None:
         raise InvalidRequest(f"{quoted(name)} cannot name a set: use up to 100 letters, digits, `_`, `.` and `-`.")
     if name in SPLIT_SIZES:
         raise InvalidRequest(f"{name!r} is a built-in split. Choose another name.")
+
+
+def check_set_fits(name: str, imported_version: int, task: Task) -> None:
+    """A set is played under any version of its task that has the same cases as the one it was imported under."""
+    if imported_version != task.version:
+        imported = installed_task(task.id, imported_version, f"The set {quoted(name)}")[1]
+        if imported.case_version != task.case_version:
+            raise InvalidRequest(
+                f"The set {quoted(name)} does not fit version {task.version} of {task.id}, which has other cases. "
+                f"Play it as {task.id}@{imported_version}, or import it again.",
+                "split",
+            )
+
+
+def imported_case_under(persona: Persona, task: Task) -> Case:
+    check_set_fits(persona.collection, persona.task_version, task)
+    return persona.case._replace(task_version=task.version)
 
 
 def import_set(name: str, environment: str, cases: Sequence[Case]) -> None:

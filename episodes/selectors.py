@@ -1,5 +1,6 @@
 """Finding episodes, and who may read which."""
 
+from collections.abc import Iterable
 from uuid import UUID
 
 from django.conf import settings
@@ -7,6 +8,7 @@ from django.contrib.auth.models import AnonymousUser, User
 from django.db.models import Prefetch, Q, QuerySet
 
 from deskbench.errors import InvalidRequest, NotFound, quoted
+from deskbench.registry import every_version, find_task, split_version
 from episodes.ids import parse_id
 from episodes.models import Episode, Grade
 
@@ -50,3 +52,21 @@ def group_named(text: str) -> UUID:
     if not found or found[0] is None:
         raise NotFound(f"No episode belongs to a run or submission {quoted(text)}.")
     return found[0]
+
+
+def judged(episodes: QuerySet[Episode]) -> QuerySet[Episode]:
+    """Those whose version of their task has questions for the judge."""
+    versions = [Q(task_id=task.id, task_version=task.version) for _, task in every_version() if task.judged]
+    return episodes.filter(Q(*versions, _connector=Q.OR))
+
+
+def of_tasks(episodes: QuerySet[Episode], names: Iterable[str]) -> QuerySet[Episode]:
+    """`live_call` is every version of that task, and `live_call@1` is one. A stored task need not be installed."""
+    wanted = Q()
+    for name in names:
+        task_id, version = split_version(name)
+        task = Q(task_id=task_id) if version is None else Q(task_id=task_id, task_version=version)
+        if not Episode.objects.filter(task).exists():
+            find_task(name)  # Its refusal lists the tasks or the versions.
+        wanted |= task
+    return episodes.filter(wanted)

@@ -21,8 +21,8 @@ _CHUNK = 500
 
 def create_run(spec: RunSpec, started_by_id: int | None = None, *, allow_code: bool = False) -> Run:
     """Only with `allow_code`, which is for the command line, may the agent be `package.module:callable`."""
-    run = describe_run(spec, tasks_of(spec), allow_code)
-    cases = draw(spec, list(run.task_versions))
+    tasks = tasks_of(spec)
+    run, cases = describe_run(spec, tasks, allow_code), draw(spec, tasks)
     run.started_by_id, run.cases = started_by_id, max(map(len, cases.values()))
     run.size = sum(map(len, cases.values())) * run.repeats
     return _store(run, _attempts(run, cases))
@@ -33,8 +33,9 @@ def create_run_for_episodes(spec: RunSpec, episodes: Iterable[Episode], started_
     attempts, per_task = [], Counter[str]()
     for position, episode in enumerate(episodes):
         persona = episode.persona
-        per_task[episode.task_id] += 1
-        attempt = Attempt(position=position, task_id=episode.task_id, case=per_task[episode.task_id], repeat=1)
+        task = f"{episode.task_id}@{episode.task_version}"
+        per_task[task] += 1
+        attempt = Attempt(position=position, task_id=episode.task_id, case=per_task[task], repeat=1)
         attempt.kind, attempt.seed, attempt.persona_id = persona.kind, persona.seed, persona.id
         attempt.episode_id = episode.id
         attempts.append(attempt)
@@ -56,7 +57,7 @@ def describe_run(spec: RunSpec, tasks: list[str], allow_code: bool) -> Run:
         agent=name,
         kind=kind,
         suite=suite_of(spec),
-        task_versions={task_id: find_task(task_id)[1].version for task_id in tasks},
+        task_versions={task.id: task.version for _, task in map(find_task, tasks)},
         split=spec.split,
         seed=spec.seed,
         repeats=spec.repeats,

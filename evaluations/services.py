@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from deskbench.agents import Endpoint
 from deskbench.errors import Conflict
-from deskbench.registry import all_tasks
+from deskbench.registry import installed_task
 from episodes.models import Episode
 from evaluations.access import fingerprint
 from evaluations.models import Attempt, Run
@@ -21,11 +21,9 @@ def lock(run: Run) -> None:
 
 
 def check_versions(run: Run) -> None:
+    """A run is played to its end under the versions that it began with, so they must be installed."""
     for task_id, version in run.task_versions.items():
-        if task_id not in all_tasks():
-            raise Conflict(f"The task {task_id} is not installed here.")
-        if (current := all_tasks()[task_id][1].version) != version:
-            raise Conflict(f"This run is of {task_id} version {version}, which is now at {current}. Start a new run.")
+        installed_task(task_id, version, "This run")
 
 
 @transaction.atomic

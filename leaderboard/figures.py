@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 from uuid import UUID
 
 from deskbench.desk import Json
-from deskbench.registry import all_tasks
 from deskbench.statistics import Tally, suite_estimate
 from episodes.models import Episode, Grade
+from episodes.selectors import judged
 
 UNFINISHED = "unfinished"
 """Stands in for the outcome of a case that was not played to its end."""
@@ -91,8 +91,7 @@ def judgement(group: UUID) -> Judgement:
     if not by_judge:
         return Judgement(pending=pending)
     episodes = list(Episode.objects.filter(group=group).values_list("id", "task_id", "rules_score"))
-    judged = {task.id for _, task in all_tasks().values() if task.judged}
-    needed = {id for id, task_id, score in episodes if task_id in judged and score is not None}
+    needed = set(judged(Episode.objects.filter(group=group, rules_score__isnull=False)).values_list("id", flat=True))
     for (model, _), marks in reversed(by_judge.items()):
         if needed <= marks.keys():
             tallies: dict[str, Tally] = defaultdict(Tally)

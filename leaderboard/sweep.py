@@ -7,13 +7,13 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from deskbench.agents import Endpoint
+from deskbench.registry import every_version
 from episodes.models import Grade
 from evaluations.access import may_play
 from evaluations.models import Attempt, Run
 from evaluations.services import start_run
 from leaderboard import entries, services
 from leaderboard.models import Submission
-from leaderboard.suites import current_versions
 from workers.heartbeats import is_worker_alive
 from workers.queues import DEFAULT, EVALUATIONS
 from workers.wake import wake
@@ -50,12 +50,13 @@ def resume_after_outages() -> None:
     now = timezone.now()
     waiting = _open().filter(table=Submission.Table.VERIFIED, hidden=False, created_at__gt=now - services.DAY)
     stopped = Run.objects.filter(submission__in=waiting, status__in=[Run.Status.PARTIAL, Run.Status.FAILED])
-    for run in stopped.filter(kind=Run.Kind.MODEL).exclude(endpoint="").select_related("submission"):
+    installed = {(task.id, task.version) for _, task in every_version()}
+    for run in stopped.filter(kind=Run.Kind.MODEL).exclude(endpoint=""):
         ended = run.finished_at or now
         if (
             now - ended >= min(max((ended - run.created_at) / 2, _SHORTEST_PAUSE), _LONGEST_PAUSE)
             and run.attempts.filter(cause__in=[Attempt.Cause.PROVIDER, Attempt.Cause.TIMEOUT]).exists()
-            and run.submission.versions == current_versions(run.suite)
+            and run.task_versions.items() <= installed
             and may_play(run)
             and is_worker_alive(EVALUATIONS)
         ):

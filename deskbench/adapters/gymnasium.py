@@ -9,7 +9,7 @@ from deskbench.agents import extract_action
 from deskbench.cases import MAX_SEED, SPLIT_SIZES
 from deskbench.desk import Json
 from deskbench.errors import InvalidRequest, quoted
-from deskbench.registry import all_tasks, task_versions
+from deskbench.registry import every_version
 
 with needs("gymnasium", "gymnasium"):
     import gymnasium
@@ -102,7 +102,6 @@ class DeskEnv(gymnasium.Env[dict[str, str], Any]):
         return {"instructions": seen["instructions"], "message": self._env.message}, {"observation": seen}
 
 
-for _task_id in all_tasks():
-    for _version in task_versions(_task_id):
-        _arguments = {"task_id": _task_id, "version": _version}
-        gymnasium.register(f"deskbench/{_task_id}-v{_version}", f"{__name__}:DeskEnv", kwargs=_arguments)
+for _, _task in every_version():
+    _arguments = {"task_id": _task.id, "version": _task.version}
+    gymnasium.register(f"deskbench/{_task.id}-v{_task.version}", f"{__name__}:DeskEnv", kwargs=_arguments)

@@ -3,6 +3,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
+from deskbench.desk import Case
 from episodes.ids import new_id
 from episodes.models.persona import Persona
 
@@ -74,6 +75,11 @@ class Episode(models.Model):
 
     def __str__(self) -> str:
         return f"{self.task_id} {self.id}"
+
+    @property
+    def case(self) -> Case:
+        """Under the episode's own version, since episodes of several versions may share an imported persona."""
+        return self.persona.case._replace(task_version=self.task_version)
 
     @property
     def revealed(self) -> bool:

@@ -6,28 +6,19 @@ from typing import Any
 
 from deskbench import __version__
 from deskbench.desk import Desk, Json, Task
-from deskbench.options import Base, ResetOptions
-from deskbench.registry import all_tasks
-
-_COMMON_STATE = {
-    "episode_id": {"type": "string", "description": "The label given at reset, or else the episode's id."},
-    "session_id": {"type": "string", "description": "The episode's id."},
-    "step_count": {"type": "integer"},
-    "task_id": {"type": "string"},
-    "status": {"type": "string"},
-    "done": {"type": "boolean"},
-    "score": {"type": ["number", "null"]},
-}
+from deskbench.episode_state import COMMON_SCHEMA
+from deskbench.options import Base, ResetOptions, choose_task
+from deskbench.registry import all_desks, suite_of_task, task_versions
 
 
 def tasks_of(base: Base) -> list[Task]:
-    if base.any_desk:
-        return [task for _, task in all_tasks().values()]
-    return [task for task in base.desk.tasks.values() if base.task_id in (None, task.id)]
+    """Each at the version that a reset plays when it names none."""
+    desks = all_desks() if base.any_desk else [base.desk]
+    return [base.task(desk, id)[1] for desk in desks for id in desk.tasks if base.task_id in (None, id)]
 
 
 def describe_task(task: Task) -> Json:
-    return asdict(task) | {"mix": dict(task.mix)}
+    return asdict(task) | {"mix": dict(task.mix), "suite": suite_of_task(task.id), "versions": task_versions(task.id)}
 
 
 def describe_desk(desk: Desk[Any]) -> Json:
@@ -50,13 +41,15 @@ def metadata(base: Base) -> Json:
 
 
 @cache
-def schemas(base: Base) -> Json:
-    reset, state = ResetOptions.model_json_schema(), base.desk.state_model.model_json_schema()
+def schemas(base: Base, version: int | None = None) -> Json:
+    """For the base's task, or a desk's hard one, at `version` or else at the base's default."""
+    desk, _ = choose_task(base, ResetOptions(split="train", version=version))
+    reset, state = ResetOptions.model_json_schema(), desk.state_model.model_json_schema()
     reset["properties"]["task_id"]["anyOf"][0]["enum"] = [task.id for task in tasks_of(base)]
-    state["properties"] = _COMMON_STATE | state["properties"]
+    state["properties"] = COMMON_SCHEMA | state["properties"]
     return {
-        "action": base.desk.action_model.model_json_schema(),
-        "observation": base.desk.observation_model.model_json_schema(),
+        "action": desk.action_model.model_json_schema(),
+        "observation": desk.observation_model.model_json_schema(),
         "state": state,
         "reset": reset,
     }

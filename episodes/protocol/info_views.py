@@ -1,21 +1,25 @@
 """Routes that need no key."""
 
 import asyncio
+import re
 from functools import cache
 
 from django.db import connection
 from django.urls import get_resolver
 from drf_spectacular.generators import SchemaGenerator
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from deskbench.desk import Json
-from deskbench.options import Base
+from deskbench.errors import InvalidRequest
+from deskbench.options import Base, read_options
 from episodes.play.database import query
 from episodes.protocol import descriptions
 from episodes.protocol.openapi import described
 from episodes.protocol.view import ProtocolView
+
+_VERSION = OpenApiParameter("version", int, description="The task's version. Default: the one that `/metadata` lists.")
 
 
 def _reach_database() -> None:
@@ -37,9 +41,13 @@ class MetadataView(ProtocolView):
 
 
 class SchemaView(ProtocolView):
-    @described("JSON Schemas of the action, observation, state and reset options")
+    @described("JSON Schemas of the action, observation, state and reset options", parameters=[_VERSION])
     async def get(self, request: Request, base: Base) -> Response:
-        return Response(descriptions.schemas(base))
+        asked = request.query_params.get("version")
+        if asked is not None and not re.fullmatch("[0-9]{1,10}", asked):
+            raise InvalidRequest("`version` must be a whole number.", "version")
+        version = None if asked is None else read_options({"version": int(asked)}).version
+        return Response(descriptions.schemas(base, version))
 
 
 @cache

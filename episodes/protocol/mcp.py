@@ -89,7 +89,9 @@ async def _use_tool(who: Caller, base: Base, name: Any, arguments: Any) -> Json:
 
 
 def _tools(base: Base) -> list[Json]:
-    actions = [schemas(Base(desk))["action"] for desk in (all_desks() if base.any_desk else [base.desk])]
+    actions = [
+        schemas(Base(desk, oldest=base.oldest))["action"] for desk in (all_desks() if base.any_desk else [base.desk])
+    ]
     action = actions[0] if len(actions) == 1 else {"anyOf": actions}
     return [
         {

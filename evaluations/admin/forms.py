@@ -2,7 +2,7 @@ from typing import Any
 
 from django import forms
 
-from deskbench.registry import SUITES, all_desks, all_tasks
+from deskbench.registry import SUITES, all_desks, every_version, task_name
 from evaluations.spec import DEFAULT_CASES, DEFAULT_SUITE, RunSpec
 
 
@@ -18,7 +18,7 @@ class NewRunForm(forms.Form):
     agent = forms.ChoiceField(label="Or a built-in agent", choices=_agents, required=False)
     suite = forms.ChoiceField(choices=[(name, name) for name in SUITES], initial=DEFAULT_SUITE)
     tasks = forms.MultipleChoiceField(
-        label="Or these tasks", choices=lambda: [(name, name) for name in all_tasks()], required=False
+        label="Or these tasks", choices=lambda: [(task_name(task),) * 2 for _, task in every_version()], required=False
     )
     split = forms.CharField(required=False, help_text="train, dev, or an imported set with its task chosen above.")
     cases = forms.IntegerField(label="Cases per task", initial=DEFAULT_CASES)

@@ -7,8 +7,6 @@ from pydantic import TypeAdapter, ValidationError
 
 from deskbench.desk import Desk, Json
 from deskbench.errors import InvalidRequest
-from schemeenv.env.agents.reading import read_rulebook
-from schemeenv.env.facts import PAPERS
 
 # The transcript and the rules' panel show these already.
 _SHOWN_ELSEWHERE = {"instructions", "metadata", "done", "reward", "task_id", "turn", "notification", "missing_data"}
@@ -52,19 +50,6 @@ def _typed(name: str, text: str, adapter: TypeAdapter[Any]) -> Any:
     except ValidationError:
         raise InvalidRequest(f"That is not a valid value for {name}.", name) from None
     return adapter.dump_python(value, mode="json")
-
-
-def buttons(desk: Desk[Any], observation: Json) -> list[Json]:
-    """The scheme desk's moves, a click each. They come from the observation, so they tell a person nothing more."""
-    if desk.name != "schemeenv":
-        return []
-    instructions = observation["instructions"]
-    groups = [
-        ("Ask about", "ask_question", observation["missing_data"]),
-        ("See a paper", "request_document", [paper for paper in PAPERS if paper in instructions]),
-        ("Enrol in", "approve_scheme", sorted(scheme.name for scheme in read_rulebook(instructions))),
-    ]
-    return [{"title": title, "action_type": type, "choices": values} for title, type, values in groups if values]
 
 
 def screen(observation: Json) -> list[tuple[str, list[tuple[str, list[str]]]]]:

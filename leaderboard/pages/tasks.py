@@ -1,3 +1,4 @@
+from dataclasses import replace
 from functools import cache
 
 from django.conf import settings
@@ -5,8 +6,8 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from deskbench.desk import Json
-from deskbench.registry import all_desks, all_tasks, find_task
+from deskbench.desk import Json, Task
+from deskbench.registry import all_desks, all_tasks, find_task, suite_of_task, task_versions
 from deskbench.rollout import play
 from episodes.models import Episode, Grade, Persona, Step
 from episodes.transcript import transcript_context
@@ -16,9 +17,17 @@ from leaderboard.suites import CASES_PER_TASK
 _EXAMPLE_SEED = 1
 
 
+def _as_ranked(task: Task) -> Task:
+    """With the suite that ranks it, whatever its desk has labelled it."""
+    return replace(task, suite=suite_of_task(task.id))
+
+
 @require_safe
 def tasks_page(request: HttpRequest) -> HttpResponse:
-    desks = [(desk, sorted(desk.tasks.values(), key=lambda task: task.suite != "hard")) for desk in all_desks()]
+    desks = [
+        (desk, sorted(map(_as_ranked, desk.tasks.values()), key=lambda task: task.suite != "hard"))
+        for desk in all_desks()
+    ]
     return render(request, "leaderboard/tasks.html", {"desks": desks})
 
 
@@ -28,7 +37,14 @@ def task_page(request: HttpRequest, task_id: str) -> HttpResponse:
         raise Http404
     desk, task = find_task(task_id)
     mix = sorted(task.mix.items(), key=lambda item: -item[1])
-    context = {"desk": desk, "task": task, "mix": mix, "site": site_url(request), **_example(task_id)}
+    context = {
+        "desk": desk,
+        "task": _as_ranked(task),
+        "earlier": task_versions(task_id)[:-1],
+        "mix": mix,
+        "site": site_url(request),
+        **_example(task_id),
+    }
     return render(request, "leaderboard/task.html", context)
 
 

@@ -67,7 +67,7 @@ def test_a_lost_server_stops_training_and_is_not_a_reward_of_0(make_site):
     server = make_site().serve()
     env = environment_factory("walk_in", server.url)()
     env.reset(seed=1)
-    env._seat._server._server._patience = 0
+    env._env._server._server._patience = 0
     server.kill()
     for call in (env.escalate, env.get_reward):
         with pytest.raises(Unavailable):
