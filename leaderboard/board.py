@@ -73,9 +73,10 @@ class Board:
 
 
 def earlier_versions(suite: str) -> dict[str, int]:
-    """Each other set of task versions that has entries, with their number."""
+    """Each other set of task versions that has entries, with their number. Baselines are not counted."""
     others = public_submissions().filter(suite=suite).exclude(versions=current_versions(suite))
-    return dict(others.values_list("versions").annotate(Count("table")).order_by("-versions"))
+    entries = Count("table", filter=~Q(table=Submission.Table.BASELINE))
+    return dict(others.values_list("versions").annotate(entries=entries).order_by("-versions"))
 
 
 def _choice(query: Mapping[str, Any], name: str, valid: tuple[str, ...]) -> str:

@@ -68,7 +68,8 @@ def _table(*headers: str) -> Table:
 
 def _tasks(run: Json) -> Table:
     ks = sorted({"1", *list(run["pass_k"])[-1:]}, key=int)
-    rows = {name: _cells(task, ks) for name, task in run["tasks"].items()} | {"overall": _cells(run, ks)}
+    rows = {f"{name}@{task['version']}": _cells(task, ks) for name, task in run["tasks"].items()}
+    rows["overall"] = _cells(run, ks)
     headers = [header for header in rows["overall"] if any(cells[header] for cells in rows.values())]
     table = _table("task", *headers)
     for name, cells in rows.items():

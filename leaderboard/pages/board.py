@@ -49,7 +49,7 @@ def board_page(request: HttpRequest) -> HttpResponse:
         "columns": _columns(board, judged),
         "judged": judged,
         "chart": _chart(entries, baselines, request.GET.get("x")),
-        "earlier": earlier_versions(board.suite),
+        "earlier": {versions: entries for versions, entries in earlier_versions(board.suite).items() if entries},
     }
     return render(request, "leaderboard/board.html", context)
 
