@@ -78,8 +78,8 @@ class Buttons(NamedTuple):
 
     title: str
     field: str
-    values: Mapping[str, str]
-    """By the button's label."""
+    options: Mapping[str, str]
+    """Each button's label and value."""
     fixed: Mapping[str, str]
 
 

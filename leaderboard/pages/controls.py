@@ -52,6 +52,10 @@ def _typed(name: str, text: str, adapter: TypeAdapter[Any]) -> Any:
     return adapter.dump_python(value, mode="json")
 
 
+def buttons(desk: Desk[Any], observation: Json) -> list[Json]:
+    return [row._asdict() for row in desk.buttons(observation)]
+
+
 def screen(observation: Json) -> list[tuple[str, list[tuple[str, list[str]]]]]:
     """Titled lists of facts, each with its lines of text."""
     return [

@@ -64,7 +64,7 @@ def play_page(request: HttpRequest, id: UUID) -> HttpResponse:
         "step_number": stored.live.step_count + 1,
         "instructions": observation["instructions"],
         "screen": controls.screen(observation),
-        "buttons": desk.buttons(observation),
+        "buttons": controls.buttons(desk, observation),
         "fields": controls.fields(desk),
     }
     return render(request, "leaderboard/play.html", context)

@@ -46,7 +46,7 @@ def test_another_desk_gets_a_form_from_its_action_model():
         spicy: bool
         extras: list[str] = []
 
-    desk = SimpleNamespace(name="canteen", action_model=Order)
+    desk = SimpleNamespace(name="canteen", action_model=Order, buttons=lambda observation: ())
     assert [field.choices for field in controls.fields(desk)] == [["idli", "dosa"], [], ["true", "false"], []]
     assert controls.buttons(desk, {}) == []
     action = controls.read_action(desk, QueryDict('dish=dosa&count=2&spicy=false&extras=["ghee"]'))

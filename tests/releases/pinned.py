@@ -25,7 +25,7 @@ def read_lines(release, name):
 
 
 def released_task(task_id, version):
-    desk, task = find_task(task_id)
+    desk, task = find_task(task_id, version)
     assert task.version == version
     return desk, task
 
