@@ -27,8 +27,7 @@ def play_one() -> Any:
     from deskbench.registry import all_desks
     from deskbench.rollout import play as play_case
     from episodes.models import Episode
-    from episodes.play.caller import WORKER
-    from episodes.play.calls import StepCall
+    from episodes.play.calls import WORKER, StepCall
     from episodes.play.service import play
     from episodes.replay import desk_of
     from leaderboard.services import finish_submission, open_submission

@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from deskbench.errors import Unauthorized
 from episodes.models import ApiKey
-from episodes.play.caller import Caller
+from episodes.play.calls import Caller
 from episodes.play.database import query
 
 # Play checks a key on every call. Another process therefore notices a revocation after at most this long.

@@ -5,7 +5,7 @@ from typing import Any
 from deskbench.desk import Json
 from deskbench.registry import all_desks
 from episodes.models import Episode, Grade, Step
-from episodes.play.rows import as_text
+from episodes.play.plans import as_text
 
 
 def transcript_context(episode: Episode) -> Json:

@@ -1,4 +1,4 @@
-"""The bodies of `reset`, `step` and `batch`, checked."""
+"""Who calls the play service, and what they ask of it: the bodies of `reset`, `step` and `batch`, checked."""
 
 from typing import Any, NamedTuple
 
@@ -6,6 +6,25 @@ from deskbench.desk import Json
 from deskbench.errors import DeskbenchError, InvalidRequest, TooLarge, quoted
 from deskbench.options import ResetOptions, read_options
 from deskbench.wire import MAX_BATCH_CALLS
+
+
+class Caller(NamedTuple):
+    user_id: int | None = None
+    is_staff: bool = False
+    origin: str = ""
+    """The key, or else the address: whose latest episode a step with no id goes to."""
+    is_worker: bool = False
+
+    def may_play(self, owner_id: int | None, purpose: str) -> bool:
+        if self.is_worker:
+            return True
+        if owner_id is None:
+            return purpose == "practice"
+        return owner_id == self.user_id and purpose != "evaluation"
+
+
+WORKER = Caller(is_staff=True, is_worker=True)
+"""The site's own workers, which alone play the episodes of runs and of verified entries."""
 
 
 class StepCall(NamedTuple):

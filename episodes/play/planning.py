@@ -13,46 +13,44 @@ from episodes.grades import judge_mode
 from episodes.ids import new_id_text
 from episodes.models import Episode
 from episodes.play import stored
-from episodes.play.caller import Caller
-from episodes.play.calls import StepCall
+from episodes.play.calls import Caller, StepCall
 from episodes.play.database import query
-from episodes.play.judgement import apply_judgements
-from episodes.play.live import Head, Live, Plan, Source, plan_opening, plan_step
-from episodes.play.rows import Advance
-from episodes.play.stored import Stored
+from episodes.play.judge_wait import apply_judgements
+from episodes.play.plans import CaseSource, EpisodeInPlay, EpisodeSetup, Plan, StepRows, plan_opening, plan_step
+from episodes.play.stored import StoredEpisode
 
 
-class Planner:
+class CallPlanner:
     """Each method returns a plan to commit, or a reply that needs no write.
 
     The cache may be stale or be dropped at any moment: a step planned from a stale state loses at the commit.
     """
 
     def __init__(self) -> None:
-        self._cache: OrderedDict[str, Live] = OrderedDict()
+        self._cache: OrderedDict[str, EpisodeInPlay] = OrderedDict()
 
-    def remember(self, live: Live) -> None:
-        self._cache.pop(live.head.id, None)
-        self._cache[live.head.id] = live
+    def remember(self, in_play: EpisodeInPlay) -> None:
+        self._cache.pop(in_play.setup.id, None)
+        self._cache[in_play.setup.id] = in_play
         if len(self._cache) > settings.DESKBENCH_CACHED_EPISODES:
             with suppress(KeyError):
                 self._cache.popitem(last=False)
 
     def settle(self, plan: Plan, lost: frozenset[str]) -> bool:
         """Brings the cache up to date after a commit, and says whether the plan's write was stored."""
-        stored = not (lost and isinstance(plan.write, Advance) and plan.write.progress.id in lost)
+        stored = not (lost and isinstance(plan.write, StepRows) and plan.write.progress.id in lost)
         if stored and not plan.reply["done"]:
-            self.remember(plan.live)
+            self.remember(plan.in_play)
         else:
-            self._cache.pop(plan.live.head.id, None)
+            self._cache.pop(plan.in_play.setup.id, None)
         return stored
 
-    async def load(self, caller: Caller, episode_id: str | None) -> Stored:
+    async def load(self, caller: Caller, episode_id: str | None) -> StoredEpisode:
         if episode_id is None:
             episode_id = await query(stored.latest_episode_id, caller)
         found = await query(stored.load, caller, episode_id)
         if found.episode.status == Episode.Status.OPEN:
-            self.remember(found.live)
+            self.remember(found.in_play)
         return found
 
     async def reset(self, caller: Caller, base: Base, options: ResetOptions, origin: str = "") -> Plan | Json:
@@ -65,48 +63,53 @@ class Planner:
         judge = judge_mode(options.judge, task.judged)
         if options.split is None or options.split in SPLIT_SIZES:
             seed = choose_seed(options)
-            source = Source(desk.new_case(task.id, seed), seed)
+            source = CaseSource(desk.new_case(task.id, seed), seed)
         else:
             source = await query(stored.imported_case, task.id, options.split, options.index)
-        head = Head(new_id_text(), desk, task.id, judge, caller.user_id, "practice", options.episode_id or "")
-        return plan_opening(head, source, origin)
+        setup = EpisodeSetup(new_id_text(), desk, task.id, judge, caller.user_id, "practice", options.episode_id or "")
+        return plan_opening(setup, source, origin)
 
     async def step(self, caller: Caller, call: StepCall) -> Plan | Json:
         if call.episode_id is None:
             call = call._replace(episode_id=await query(stored.latest_episode_id, caller))
-        live = self._cache.get(call.episode_id or "")
+        in_play = self._cache.get(call.episode_id or "")
         if (
-            live is None
-            or call.step_number not in (None, live.step_count + 1)
-            or not caller.may_play(live.head.owner_id, live.head.purpose)
+            in_play is None
+            or call.step_number not in (None, in_play.step_count + 1)
+            or not caller.may_play(in_play.setup.owner_id, in_play.setup.purpose)
         ):
             found = await self.load(caller, call.episode_id)
-            live = found.live
-            if call.step_number is not None and call.step_number <= live.step_count:
+            in_play = found.in_play
+            if call.step_number is not None and call.step_number <= in_play.step_count:
                 return await _repeat(found, call.step_number, call.action)
             found.refuse_unless_open()
-            if call.step_number not in (None, live.step_count + 1):
-                raise Conflict(f"The next step of this episode is number {live.step_count + 1}.")
-        return plan_step(live, live.head.desk.read_action(call.action), call.usage, caller.is_staff)
+            if call.step_number not in (None, in_play.step_count + 1):
+                raise Conflict(f"The next step of this episode is number {in_play.step_count + 1}.")
+        return plan_step(in_play, in_play.setup.desk.read_action(call.action), call.usage, caller.is_staff)
 
     async def _resume(self, caller: Caller, base: Base, episode_id: str) -> Json:
         found = await self.load(caller, episode_id)
-        head = found.live.head
-        if not base.any_desk and (head.desk.name != base.desk.name or base.task_id not in (None, head.task_id)):
-            raise InvalidRequest(f"This episode is of {head.task_id}, which this base does not play. Use the root URL.")
+        setup = found.in_play.setup
+        if not base.any_desk and (setup.desk.name != base.desk.name or base.task_id not in (None, setup.task_id)):
+            raise InvalidRequest(
+                f"This episode is of {setup.task_id}, which this base does not play. Use the root URL."
+            )
         if not found.rollout.done:
             found.refuse_unless_open()
-        return await _reply_again(found, found.live.step_count)
+        return await _reply_again(found, found.in_play.step_count)
 
 
-async def _repeat(found: Stored, number: int, action: Json) -> Json:
-    if found.live.head.desk.read_action(action) != found.rollout.actions[number - 1]:
+async def _repeat(found: StoredEpisode, number: int, action: Json) -> Json:
+    if found.in_play.setup.desk.read_action(action) != found.rollout.actions[number - 1]:
         raise Conflict(f"Step {number} of this episode was already played, with another action.")
     return await _reply_again(found, number)
 
 
-async def _reply_again(found: Stored, number: int) -> Json:
+async def _reply_again(found: StoredEpisode, number: int) -> Json:
     reply = found.reply(number)
-    if reply["done"] and found.live.head.judge == "wait":
+    if reply["done"] and found.in_play.setup.judge == "wait":
         await apply_judgements([reply])
     return reply
+
+
+Planner = CallPlanner  # The released name.

@@ -3,29 +3,27 @@
 Every method is a coroutine that any event loop may run; sync code calls one through `async_to_sync`.
 """
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from typing import Any
 from uuid import UUID
 
 from deskbench.desk import Desk, Json
-from deskbench.errors import DeskbenchError
+from deskbench.errors import DeskbenchError, Unavailable
 from deskbench.options import Base, ResetOptions
 from episodes.grades import judge_mode
-from episodes.play.batch import Batch
-from episodes.play.caller import Caller
-from episodes.play.calls import Call, StepCall
-from episodes.play.judgement import apply_judgements
-from episodes.play.live import Head, Place, Plan, Source, plan_opening
-from episodes.play.planning import Planner
-from episodes.play.stored import Stored
+from episodes.play.calls import Call, Caller, StepCall
+from episodes.play.judge_wait import apply_judgements
+from episodes.play.planning import CallPlanner
+from episodes.play.plans import CaseSource, EpisodeSetup, PlaceInGroup, Plan, plan_opening
+from episodes.play.stored import StoredEpisode
 from episodes.play.writer import Writer
 
 
 class PlayService:
     def __init__(self) -> None:
         self._writer = Writer()
-        self._planner = Planner()
+        self._planner = CallPlanner()
 
     async def reset(self, caller: Caller, base: Base, options: ResetOptions, as_latest: bool = False) -> Json:
         """With `as_latest`, this becomes the episode that the caller's steps go to when they carry no id."""
@@ -39,7 +37,7 @@ class PlayService:
                 if plan.awaits_judge:
                     await apply_judgements([plan.reply])
                 return plan.reply
-            call = call._replace(episode_id=plan.live.head.id)
+            call = call._replace(episode_id=plan.in_play.setup.id)
         return plan
 
     async def batch(self, caller: Caller, base: Base, calls: Sequence[Call | DeskbenchError]) -> list[Json]:
@@ -48,35 +46,115 @@ class PlayService:
 
     async def state(self, caller: Caller, episode_id: str | None) -> Json:
         found = await self.load(caller, episode_id)
-        head, episode = found.live.head, found.episode
+        setup, episode = found.in_play.setup, found.episode
         return {
-            **head.desk.describe_state(found.live.state, episode.revealed),
-            "episode_id": head.label or head.id,
-            "session_id": head.id,
-            "step_count": found.live.step_count,
-            "task_id": head.task_id,
+            **setup.desk.describe_state(found.in_play.state, episode.revealed),
+            "episode_id": setup.label or setup.id,
+            "session_id": setup.id,
+            "step_count": found.in_play.step_count,
+            "task_id": setup.task_id,
             "status": episode.status,
             "done": found.rollout.done,
             "score": episode.score,
         }
 
-    async def load(self, caller: Caller, episode_id: str | None) -> Stored:
+    async def load(self, caller: Caller, episode_id: str | None) -> StoredEpisode:
         """The episode as stored, with its steps and every observation so far. A reserved episode is opened."""
         return await self._planner.load(caller, episode_id)
 
-    async def begin_attempt(self, episode_id: UUID, desk: Desk[Any], source: Source, place: Place, judge: str) -> Json:
+    async def begin_attempt(
+        self, episode_id: UUID, desk: Desk[Any], source: CaseSource, place: PlaceInGroup, judge: str
+    ) -> Json:
         """For workers: an evaluation's episode under an id chosen beforehand.
 
         Nothing is read back. If the episode was under way after all, it is left as it is, and step 1 meets a conflict.
         """
         task = desk.tasks[source.case.task_id]
-        head = Head(str(episode_id), desk, task.id, judge_mode(judge, task.judged), None, "evaluation")
-        return await self._open(plan_opening(head, source, place=place))
+        setup = EpisodeSetup(str(episode_id), desk, task.id, judge_mode(judge, task.judged), None, "evaluation")
+        return await self._open(plan_opening(setup, source, place=place))
 
     async def _open(self, plan: Plan) -> Json:
         await self._writer.commit([plan.write])
-        self._planner.remember(plan.live)
+        self._planner.remember(plan.in_play)
         return plan.reply
+
+
+class Batch:
+    """A batch of calls. Its plans share one commit, which comes early only when a call depends on one of them."""
+
+    def __init__(
+        self, planner: CallPlanner, writer: Writer, caller: Caller, step_alone: Callable[[StepCall], Awaitable[Json]]
+    ) -> None:
+        self._planner, self._writer, self._caller, self._step_alone = planner, writer, caller, step_alone
+        self._results: list[Json] = []
+        self._uncommitted: dict[str, tuple[int, Call, Plan]] = {}
+        self._for_judge: dict[int, Json] = {}
+        self._outage: Unavailable | None = None
+
+    async def play(self, base: Base, calls: Sequence[Call | DeskbenchError]) -> list[Json]:
+        self._results = [{}] * len(calls)
+        for place, call in enumerate(calls):
+            if isinstance(call, DeskbenchError):
+                self._fail(place, call)
+            elif self._outage:  # Each further call would wait out its own timeout.
+                self._fail(place, self._outage)
+            else:
+                try:
+                    await self._plan(place, base, call)
+                except DeskbenchError as error:
+                    self._fail(place, error)
+        await self._commit_planned()
+        await self._await_judge()
+        return self._results
+
+    async def _plan(self, place: int, base: Base, call: Call) -> None:
+        if isinstance(call, StepCall):
+            if call.episode_id is None or call.episode_id in self._uncommitted:
+                await self._commit_planned()
+            plan = await self._planner.step(self._caller, call)
+            if isinstance(plan, Plan) and plan.in_play.setup.id in self._uncommitted:  # The same id, spelt another way.
+                await self._commit_planned()
+                plan = await self._planner.step(self._caller, call)
+        else:
+            plan = await self._planner.reset(self._caller, base, call)
+        if isinstance(plan, Plan):
+            self._uncommitted[plan.in_play.setup.id] = place, call, plan
+        else:
+            self._results[place] = plan
+
+    async def _commit_planned(self) -> None:
+        planned, self._uncommitted = list(self._uncommitted.values()), {}
+        if not planned:
+            return
+        try:
+            lost = await self._writer.commit([plan.write for _, _, plan in planned])
+        except DeskbenchError as error:
+            for place, _, _ in planned:
+                self._fail(place, error)
+            return
+        for place, call, plan in planned:
+            if self._planner.settle(plan, lost):
+                self._results[place] = plan.reply
+                if plan.awaits_judge:
+                    self._for_judge[place] = plan.reply
+            elif isinstance(call, StepCall):
+                try:
+                    self._results[place] = await self._step_alone(call)
+                except DeskbenchError as error:
+                    self._fail(place, error)
+
+    async def _await_judge(self) -> None:
+        try:
+            if self._for_judge:
+                await apply_judgements(list(self._for_judge.values()))
+        except DeskbenchError as error:
+            for place in self._for_judge:
+                self._fail(place, error)
+
+    def _fail(self, place: int, error: DeskbenchError) -> None:
+        self._results[place] = {"error": error.as_json()}
+        if isinstance(error, Unavailable):
+            self._outage = error
 
 
 play = PlayService()

@@ -10,7 +10,7 @@ from django.db import connection
 from django.db.models import Model
 
 from episodes.models import Episode, Grade, Persona, Step
-from episodes.play.rows import Advance, EpisodeRow, GradeRow, Opening, PersonaRow, ProgressRow, StepRow
+from episodes.play.plans import EpisodeRow, GradeRow, PersonaRow, ProgressRow, ResetRows, StepRow, StepRows
 
 # The statement is planned once, perhaps while the tables are empty; it must still use their indexes when they are not.
 _SESSION = "SET enable_seqscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off; SET jit = off"
@@ -60,7 +60,7 @@ def _rows(rows: list[Any]) -> str:
     return orjson.dumps(rows, default=tuple).decode()
 
 
-def store(openings: list[Opening], advances: list[Advance]) -> set[str]:
+def store(openings: list[ResetRows], advances: list[StepRows]) -> set[str]:
     """Returns the episodes whose step lost to another process's."""
     connection.ensure_connection()
     database: psycopg.Connection[Any] = connection.connection

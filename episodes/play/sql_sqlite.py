@@ -13,7 +13,7 @@ from typing import Any
 from django.db import connection
 from django.utils import timezone
 
-from episodes.play.rows import Advance, EpisodeRow, GradeRow, Opening, PersonaRow, StepRow, as_text
+from episodes.play.plans import EpisodeRow, GradeRow, PersonaRow, ResetRows, StepRow, StepRows, as_text
 
 _ROWS_PER_STATEMENT = 256
 
@@ -60,7 +60,7 @@ def _execute(
     return changed
 
 
-def store(openings: list[Opening], advances: list[Advance]) -> set[str]:
+def store(openings: list[ResetRows], advances: list[StepRows]) -> set[str]:
     """Returns the episodes whose step lost to another process's."""
     connection.ensure_connection()
     database: sqlite3.Connection = connection.connection

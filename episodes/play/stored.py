@@ -10,22 +10,27 @@ from deskbench.errors import Conflict, InvalidRequest, NotFound, quoted
 from deskbench.rollout import Rollout, replay
 from episodes.ids import parse_id
 from episodes.models import Episode, Persona, Step
-from episodes.play.caller import Caller
-from episodes.play.live import Head, Live, Source, reply_for
+from episodes.play.calls import Caller
+from episodes.play.plans import CaseSource, EpisodeInPlay, EpisodeSetup, reply_for
 from episodes.replay import desk_of
 
 
-class Stored(NamedTuple):
+class StoredEpisode(NamedTuple):
     episode: Episode
     steps: list[Step]
     rollout: Rollout
-    live: Live
+    in_play: EpisodeInPlay
+
+    @property
+    def live(self) -> EpisodeInPlay:
+        """The released name of `in_play`."""
+        return self.in_play
 
     def reply(self, number: int) -> Json:
         """The reply to step `number`, by the rules. Number 0 is the opening."""
         reward = self.rollout.rewards[number - 1] if number else 0.0
         done = self.rollout.done and number == len(self.steps)
-        return reply_for(self.live.head.id, self.rollout.observations[number], reward, done)
+        return reply_for(self.in_play.setup.id, self.rollout.observations[number], reward, done)
 
     def refuse_unless_open(self) -> None:
         if self.episode.status != Episode.Status.OPEN:
@@ -36,7 +41,7 @@ def unknown_episode(episode_id: str) -> NotFound:
     return NotFound(f"Unknown episode {quoted(episode_id)}.")
 
 
-def load(caller: Caller, episode_id: str) -> Stored:
+def load(caller: Caller, episode_id: str) -> StoredEpisode:
     """Loading a reserved episode opens it."""
     id = parse_id(episode_id)
     episode = Episode.objects.select_related("persona").filter(id=id).first() if id else None
@@ -52,8 +57,10 @@ def load(caller: Caller, episode_id: str) -> Stored:
     rollout = replay(desk, episode.persona.case, [step.action for step in steps])
     if len(rollout.actions) != len(steps) or rollout.done != (episode.status == Episode.Status.FINISHED):
         raise Conflict("This episode was played under other rules. It can be read, but not played again.")
-    head = Head(str(id), desk, episode.task_id, episode.judge, episode.owner_id, episode.purpose, episode.label)
-    return Stored(episode, steps, rollout, Live(head, rollout.state, len(steps)))
+    setup = EpisodeSetup(
+        str(id), desk, episode.task_id, episode.judge, episode.owner_id, episode.purpose, episode.label
+    )
+    return StoredEpisode(episode, steps, rollout, EpisodeInPlay(setup, rollout.state, len(steps)))
 
 
 def latest_episode_id(caller: Caller) -> str:
@@ -78,11 +85,14 @@ def ranked_episode_id(caller: Caller, submission: str, index: int) -> str:
     raise NotFound(f"Unknown submission {quoted(submission)}.")
 
 
-def imported_case(task_id: str, split: str, index: int | None) -> Source:
+def imported_case(task_id: str, split: str, index: int | None) -> CaseSource:
     members = Persona.objects.filter(position__isnull=False, task_id=task_id)
     if index is not None and (persona := members.filter(collection=split, position=index).first()):
-        return Source(persona.case, persona_id=persona.id)
+        return CaseSource(persona.case, persona_id=persona.id)
     if size := members.filter(collection=split).count():
         raise InvalidRequest(f"The set {quoted(split)} needs an `index` from 0 to {size - 1}.", "index")
     valid = [*SPLIT_SIZES, *members.order_by("collection").values_list("collection", flat=True).distinct()]
     raise InvalidRequest(f"Unknown split {quoted(split)} of {task_id}. Valid: {', '.join(valid)}.", "split")
+
+
+Stored = StoredEpisode  # The released name.

@@ -5,7 +5,7 @@ import re
 from functools import cache
 
 from django.db import connection
-from django.urls import get_resolver
+from django.urls import URLPattern, URLResolver, get_resolver
 from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.request import Request
@@ -16,6 +16,7 @@ from deskbench.errors import InvalidRequest
 from deskbench.options import Base, read_options
 from episodes.play.database import query
 from episodes.protocol import descriptions
+from episodes.protocol.bases import all_bases
 from episodes.protocol.openapi import described
 from episodes.protocol.view import ProtocolView
 
@@ -52,10 +53,13 @@ class SchemaView(ProtocolView):
 
 @cache
 def _whole_api() -> Json:
-    from episodes.protocol.urls import patterns_under  # That module lists these views.
-
-    records = [route for route in get_resolver().url_patterns if str(route.pattern).startswith("api/")]
-    return SchemaGenerator(patterns=[*patterns_under(""), *records]).get_schema(public=True)
+    """The play routes as the root serves them, and the routes under /api/."""
+    site = get_resolver().url_patterns
+    included = [route for entry in site if isinstance(entry, URLResolver) for route in entry.url_patterns]
+    root = {"base": all_bases()[""]}
+    play = [route for route in included if isinstance(route, URLPattern) and route.default_args == root]
+    records = [route for route in site if str(route.pattern).startswith("api/")]
+    return SchemaGenerator(patterns=[*play, *records]).get_schema(public=True)
 
 
 class OpenApiView(ProtocolView):

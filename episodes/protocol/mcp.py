@@ -11,8 +11,7 @@ from deskbench.desk import Json
 from deskbench.errors import DeskbenchError, InvalidRequest, quoted
 from deskbench.options import Base, read_options
 from deskbench.registry import all_desks
-from episodes.play.caller import Caller
-from episodes.play.calls import read_step
+from episodes.play.calls import Caller, read_step
 from episodes.play.service import play
 from episodes.protocol.descriptions import schemas
 from episodes.protocol.openapi import OBJECT, TEXT, WHOLE, described, shape

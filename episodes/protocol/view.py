@@ -7,7 +7,7 @@ from rest_framework.views import APIView
 
 from deskbench import wire
 from episodes.keys import identify
-from episodes.play.caller import Caller
+from episodes.play.calls import Caller
 
 
 class ProtocolView(APIView):

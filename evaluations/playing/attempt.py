@@ -12,8 +12,7 @@ from deskbench.agents import Agent, AgentCrashed, FatalAgentError, Move, Player,
 from deskbench.desk import Json
 from deskbench.dice import Dice
 from deskbench.errors import Conflict, DeskbenchError, Overloaded, Unavailable
-from episodes.play.caller import WORKER
-from episodes.play.calls import StepCall
+from episodes.play.calls import WORKER, StepCall
 from episodes.play.service import play
 from evaluations.models import Attempt, Run
 from evaluations.playing.gate import Gate

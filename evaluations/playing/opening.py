@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 from deskbench.desk import Desk, Json
 from deskbench.registry import find_task
 from episodes.models import Step
-from episodes.play.caller import WORKER
-from episodes.play.live import Place, Source
+from episodes.play.calls import WORKER
+from episodes.play.plans import CaseSource, PlaceInGroup
 from episodes.play.service import play
 from evaluations.models import Attempt, Run
 
@@ -21,11 +21,11 @@ class Standing(NamedTuple):
 async def begin(run: Run, attempt: Attempt) -> Standing:
     desk, task = find_task(attempt.task_id)
     if attempt.persona is not None:
-        source = Source(attempt.persona.case, persona_id=attempt.persona_id)
+        source = CaseSource(attempt.persona.case, persona_id=attempt.persona_id)
     else:
         assert attempt.seed is not None
-        source = Source(desk.new_case(task.id, attempt.seed), attempt.seed)
-    place, judge = Place(run.id, attempt.position), "background" if run.judge else "off"
+        source = CaseSource(desk.new_case(task.id, attempt.seed), attempt.seed)
+    place, judge = PlaceInGroup(run.id, attempt.position), "background" if run.judge else "off"
     return Standing(desk, [], await play.begin_attempt(attempt.episode_id, desk, source, place, judge))
 
 
@@ -34,4 +34,4 @@ async def take_up(attempt: Attempt) -> Standing:
     if not stored.rollout.done:
         stored.refuse_unless_open()
     past = list(zip(stored.rollout.observations, stored.steps, strict=False))
-    return Standing(stored.live.head.desk, past, stored.reply(len(past)))
+    return Standing(stored.in_play.setup.desk, past, stored.reply(len(past)))

@@ -14,7 +14,7 @@ from deskbench.errors import NotFound
 from deskbench.registry import SUITES
 from episodes.api.pagination import NewestFirst
 from episodes.models import Episode
-from episodes.play.caller import Caller
+from episodes.play.calls import Caller
 from episodes.play.service import play
 from leaderboard import selectors, services
 from leaderboard.api.filters import SubmissionFilter, refuse_unknown_filters

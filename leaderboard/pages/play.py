@@ -16,10 +16,9 @@ from deskbench.errors import Conflict, InvalidRequest
 from deskbench.options import Base, read_options
 from deskbench.registry import all_tasks, find_task
 from episodes.models import Episode
-from episodes.play.caller import Caller
-from episodes.play.calls import StepCall
+from episodes.play.calls import Caller, StepCall
 from episodes.play.service import play
-from episodes.play.stored import Stored
+from episodes.play.stored import StoredEpisode
 from episodes.selectors import with_transcripts
 from episodes.transcript import transcript_context
 from leaderboard.pages import controls
@@ -57,11 +56,11 @@ def play_page(request: HttpRequest, id: UUID) -> HttpResponse:
     stored = async_to_sync(play.load)(caller, str(id))
     if request.method == "POST":
         return _step(request, caller, stored)
-    desk, observation = stored.live.head.desk, stored.rollout.observations[-1]
+    desk, observation = stored.in_play.setup.desk, stored.rollout.observations[-1]
     context = {
         **transcript_context(with_transcripts(practice).get()),
         "task": desk.tasks.get(stored.episode.task_id),
-        "step_number": stored.live.step_count + 1,
+        "step_number": stored.in_play.step_count + 1,
         "instructions": observation["instructions"],
         "screen": controls.screen(observation),
         "buttons": controls.buttons(desk, observation),
@@ -70,15 +69,15 @@ def play_page(request: HttpRequest, id: UUID) -> HttpResponse:
     return render(request, "leaderboard/play.html", context)
 
 
-def _step(request: HttpRequest, caller: Caller, stored: Stored) -> HttpResponse:
+def _step(request: HttpRequest, caller: Caller, stored: StoredEpisode) -> HttpResponse:
     """The form carries its step's number, so a double click plays once."""
-    head, number = stored.live.head, request.POST.get("step_number", "")
+    setup, number = stored.in_play.setup, request.POST.get("step_number", "")
     try:
         if not (number.isdecimal() and len(number) < 10 and int(number)):
             raise InvalidRequest("The form had no step number. Try again.")
-        call = StepCall(head.id, controls.read_action(head.desk, request.POST), int(number))
+        call = StepCall(setup.id, controls.read_action(setup.desk, request.POST), int(number))
         reply = async_to_sync(play.step)(caller, call)
     except (Conflict, InvalidRequest) as error:
         messages.error(request, str(error))
-        return redirect("play", head.id)
-    return redirect(reverse("play", args=[head.id]) + ("" if reply["done"] else "#move"))
+        return redirect("play", setup.id)
+    return redirect(reverse("play", args=[setup.id]) + ("" if reply["done"] else "#move"))

@@ -6,8 +6,7 @@ from deskbench.options import Base, ResetOptions
 from deskbench.registry import find_task
 from episodes.keys import create_key
 from episodes.models import ApiKey, Episode, Grade
-from episodes.play.caller import Caller
-from episodes.play.calls import StepCall
+from episodes.play.calls import Caller, StepCall
 from episodes.play.service import play
 from tests.support.play import MISSING_DATA_PLAY
 

@@ -6,7 +6,7 @@ from deskbench.errors import DeskbenchError, Overloaded
 from deskbench.registry import get_desk
 from episodes.ids import new_id_text
 from episodes.models import Episode
-from episodes.play.live import Head, Source, plan_opening
+from episodes.play.plans import CaseSource, EpisodeSetup, plan_opening
 from episodes.play.writer import Writer
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -14,8 +14,8 @@ pytestmark = pytest.mark.django_db(transaction=True)
 
 def opening(owner_id=None):
     desk = get_desk("schemeenv")
-    head = Head(new_id_text(), desk, "missing_data", owner_id=owner_id)
-    return plan_opening(head, Source(desk.new_case("missing_data", 1), 1)).write
+    setup = EpisodeSetup(new_id_text(), desk, "missing_data", owner_id=owner_id)
+    return plan_opening(setup, CaseSource(desk.new_case("missing_data", 1), 1)).write
 
 
 def commit_together(*writes):

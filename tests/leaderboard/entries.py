@@ -6,8 +6,7 @@ from django.utils import timezone
 
 from deskbench.rollout import play as play_case
 from episodes.models import Episode
-from episodes.play.caller import WORKER
-from episodes.play.calls import StepCall
+from episodes.play.calls import WORKER, StepCall
 from episodes.play.service import play
 from episodes.replay import desk_of
 from leaderboard import services

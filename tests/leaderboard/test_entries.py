@@ -9,8 +9,7 @@ from django.utils import timezone
 from deskbench.errors import Conflict, NotFound
 from deskbench.options import ResetOptions
 from episodes.models import Episode, Grade
-from episodes.play.caller import Caller
-from episodes.play.calls import StepCall
+from episodes.play.calls import Caller, StepCall
 from episodes.play.service import play
 from evaluations.models import Run
 from leaderboard import entries, services, sweep
