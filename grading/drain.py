@@ -11,14 +11,12 @@ from django.conf import settings
 
 from deskbench.agents.endpoint import Failure
 from deskbench.errors import DeskbenchError
+from deskbench.judge.call import JudgeAnswer, judge_endpoint
+from deskbench.judge.tries import Failed, Retry
 from episodes.models import Grade
-from grading.call import Answer, judge_endpoint
-from grading.caller import Caller
-from grading.judgement import Failed, Judgement, Retry
-from grading.limit import take_call
-from grading.pace import Pace
+from grading.calls import BackgroundCalls, RateLimitBackoff, take_call
 from grading.selectors import due_grades, due_grades_by_urgency
-from grading.services import store
+from grading.services import GradeTry, store
 from workers.leases import Leases, unleased
 from workers.outages import DATABASE_AWAY, Outage
 
@@ -33,15 +31,15 @@ class Drain:
     """Keeps, from one run to the next, what it has learnt about the endpoint."""
 
     def __init__(self) -> None:
-        self._pace = Pace()
+        self._backoff = RateLimitBackoff()
         self._refused: frozenset[str] = frozenset()
 
     def run(self, stop: threading.Event, linger: float = LINGER_SECONDS) -> None:
         """Returns once nothing was due for `linger` seconds, or at `stop`."""
         self._claimed: dict[int, Grade] = {}
-        self._ready: dict[int, Judgement] = {}
-        self._calls: dict[Future[Answer | Failure], Judgement] = {}
-        self._caller: Caller | None = None
+        self._ready: dict[int, GradeTry] = {}
+        self._calls: dict[Future[JudgeAnswer | Failure], GradeTry] = {}
+        self._background: BackgroundCalls | None = None
         outage = Outage(logger, "Judging")
         busy_at = time.monotonic()
         with Leases(Grade) as self._leases, closing(self):
@@ -59,12 +57,12 @@ class Drain:
                 self._settle_replies()
 
     def close(self) -> None:
-        if self._caller is not None:
-            self._caller.close()
+        if self._background is not None:
+            self._background.close()
 
     def _claim(self) -> None:
         free = settings.JUDGE_CONCURRENCY - len(self._calls) - len(self._ready)
-        room = self._pace.room(free, time.monotonic())
+        room = self._backoff.room(free, time.monotonic())
         if not unleased(due_grades()).exists():
             return
         for due in due_grades_by_urgency():
@@ -75,39 +73,39 @@ class Drain:
     def _start_calls(self) -> None:
         for key, grade in list(self._claimed.items()):
             with self._failing_alone(grade):
-                self._ready[key] = Judgement(grade, self._refused)
+                self._ready[key] = GradeTry(grade, self._refused)
             del self._claimed[key]
-        for key, judgement in list(self._ready.items()):
-            with self._failing_alone(judgement.grade):
-                self._start(judgement)
+        for key, attempt in list(self._ready.items()):
+            with self._failing_alone(attempt.grade):
+                self._start(attempt)
             del self._ready[key]
 
-    def _start(self, judgement: Judgement) -> None:
-        self._caller = self._caller or Caller(judge_endpoint(), settings.JUDGE_TIMEOUT_SECONDS)
-        if judgement.grade.by_staff or take_call():
-            self._calls[self._caller.start(judgement.request())] = judgement
+    def _start(self, attempt: GradeTry) -> None:
+        self._background = self._background or BackgroundCalls(judge_endpoint(), settings.JUDGE_TIMEOUT_SECONDS)
+        if attempt.grade.by_staff or take_call():
+            self._calls[self._background.start(attempt.request())] = attempt
         else:
             error = f"The judge's daily limit is reached (JUDGE_DAILY_LIMIT is {settings.JUDGE_DAILY_LIMIT} calls)."
-            store(self._leases, judgement.grade, Failed(f"{error} {judgement.grade.error}".strip()))
+            store(self._leases, attempt.grade, Failed(f"{error} {attempt.grade.error}".strip()))
 
     def _settle_replies(self) -> None:
         for call in [call for call in self._calls if call.done()]:
-            judgement = self._calls[call]
-            with self._failing_alone(judgement.grade):
-                self._settle(judgement, call.result())
+            attempt = self._calls[call]
+            with self._failing_alone(attempt.grade):
+                self._settle(attempt, call.result())
             del self._calls[call]
 
-    def _settle(self, judgement: Judgement, reply: Answer | Failure) -> None:
-        if isinstance(reply, Failure) and judgement.fall_back(reply):
-            self._ready[judgement.grade.pk] = judgement
+    def _settle(self, attempt: GradeTry, reply: JudgeAnswer | Failure) -> None:
+        if isinstance(reply, Failure) and attempt.fall_back(reply):
+            self._ready[attempt.grade.pk] = attempt
             return
-        result = judgement.result(reply)
-        if isinstance(reply, Answer):
-            self._refused = judgement.refused
-            self._pace.answered()
+        result = attempt.result(reply)
+        if isinstance(reply, JudgeAnswer):
+            self._refused = attempt.refused
+            self._backoff.answered()
         elif reply.status == 429 and isinstance(result, Retry):
-            self._pace.refused(result.seconds, time.monotonic())
-        store(self._leases, judgement.grade, result, **judgement.record(reply))
+            self._backoff.refused(result.seconds, time.monotonic())
+        store(self._leases, attempt.grade, result, **attempt.record(reply))
 
     @contextmanager
     def _failing_alone(self, grade: Grade) -> Iterator[None]:

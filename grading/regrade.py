@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
+from django.db import transaction
 from django.db.models import Exists, Max, OuterRef, QuerySet, Subquery
 
 from deskbench.errors import Unavailable
@@ -38,12 +39,17 @@ class Regrade:
 
     @classmethod
     def request(cls, episodes: QuerySet[Episode]) -> "Regrade":
-        """An episode that has a pending grade already keeps that one."""
-        earlier = list(pending_grades().filter(episode__in=episodes).values_list("id", flat=True))
-        newest = Grade.objects.aggregate(newest=Max("id"))["newest"] or 0
-        request_regrade(episodes)
-        added = judge_grades().filter(id__gt=newest, by_staff=True).values_list("id", flat=True)
-        return cls(sorted({*earlier, *added}))
+        """One grade for each episode. An episode that has a pending grade already keeps that one."""
+        ids = list(episodes.values_list("id", flat=True))
+        grade_ids: list[int] = []
+        for start in range(0, len(ids), _CHUNK):
+            chunk = ids[start : start + _CHUNK]
+            # Until this commits, no worker can finish a new grade and no other command can add one after it.
+            with transaction.atomic():
+                request_regrade(Episode.objects.filter(id__in=chunk))
+                theirs = judge_grades().filter(episode_id__in=chunk).order_by().values("episode_id")
+                grade_ids += theirs.annotate(latest=Max("id")).values_list("latest", flat=True)
+        return cls(sorted(grade_ids))
 
     def wait(self, progress: Callable[[int], object]) -> None:
         """Starts a worker whenever none is running, for as long as it is needed."""

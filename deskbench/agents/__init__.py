@@ -1,6 +1,15 @@
 """Agents of every kind behind one async interface: built-in, the user's own, and language models."""
 
-from deskbench.agents.base import Agent, AgentCrashed, AgentError, FatalAgentError, Move, Player, ProviderFailed
+from deskbench.agents.base import (
+    Agent,
+    AgentCrashed,
+    AgentError,
+    FatalAgentError,
+    Move,
+    Player,
+    ProviderFailed,
+    ProviderTimedOut,
+)
 from deskbench.agents.endpoint import Endpoint
 from deskbench.agents.extraction import extract_action
 from deskbench.agents.loading import load_agent
@@ -16,6 +25,7 @@ __all__ = [
     "Move",
     "Player",
     "ProviderFailed",
+    "ProviderTimedOut",
     "Sampling",
     "extract_action",
     "load_agent",

@@ -15,6 +15,10 @@ class ProviderFailed(AgentError):
     """The model's provider failed, retries included. Other episodes may still succeed."""
 
 
+class ProviderTimedOut(ProviderFailed):
+    """The last try got no answer within the time limit."""
+
+
 class AgentCrashed(AgentError):
     """The user's own callable raised, or returned something that is no action."""
 

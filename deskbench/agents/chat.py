@@ -6,7 +6,7 @@ import time
 from itertools import count
 from typing import TYPE_CHECKING
 
-from deskbench.agents.base import FatalAgentError, ProviderFailed
+from deskbench.agents.base import FatalAgentError, ProviderFailed, ProviderTimedOut
 from deskbench.agents.completion import Completion, read_completion
 from deskbench.agents.endpoint import Endpoint, Failure
 from deskbench.client.backoff import pause_after
@@ -40,7 +40,7 @@ class Chat:
             if isinstance(outcome, Completion):
                 self._answered_at = time.monotonic()
                 return outcome, self._answered_at - sent
-            if outcome.status == 400 and "max_completion_tokens" in outcome.message and "max_tokens" in settings:
+            if outcome.status == 400 and "max_completion_tokens" in outcome.named_fields and "max_tokens" in settings:
                 # OpenAI's reasoning models take the same limit under another name.
                 self._settings = {**settings, "max_completion_tokens": settings["max_tokens"]}
                 del self._settings["max_tokens"]
@@ -52,14 +52,14 @@ class Chat:
                 break
             await asyncio.sleep(pause_after(tries, self._backoff, _LONGEST_PAUSE, outcome.retry_after))
         assert isinstance(outcome, Failure)
-        raise ProviderFailed(f"{outcome.message} ({tries} {'try' if tries == 1 else 'tries'})")
+        error = ProviderTimedOut if outcome.timed_out else ProviderFailed
+        raise error(f"{outcome.message} ({tries} {'try' if tries == 1 else 'tries'})")
 
     def _is_throttled(self, failure: Failure, began: float) -> bool:
         """While other calls get through, a 429 only means that this one must wait its turn."""
         now = time.monotonic()
-        out_of_credit = "billing" in failure.message or "credit" in failure.message
         serving = now - self._answered_at < _RATE_WINDOW
-        return failure.status == 429 and serving and not out_of_credit and now - began < _LONGEST_THROTTLE
+        return failure.status == 429 and serving and not failure.out_of_credit and now - began < _LONGEST_THROTTLE
 
     async def _call(self, client: "AsyncOpenAI", body: Json) -> Completion | Failure:
         from openai import OpenAIError

@@ -1,5 +1,6 @@
 """An OpenAI-compatible endpoint: where it is, which key it may see, and what its failures mean."""
 
+import asyncio
 import os
 import re
 from collections.abc import Mapping
@@ -29,6 +30,13 @@ _WRONG_MODEL = re.compile(
     re.IGNORECASE,
 )
 _WRONG_KEY = re.compile(r"(invalid|incorrect|valid).api.key|api.key.(not.valid|invalid)", re.IGNORECASE)
+# Compatible providers share no error codes for these, so their own words are read: here, and nowhere else.
+_NO_CREDIT = re.compile(r"insufficient_quota|billing|credit", re.IGNORECASE)
+_WORDS_FOR_FIELD = {
+    "temperature": ("temperature",),
+    "response_format": ("response_format", "schema", "grammar", "structured"),
+    "max_completion_tokens": ("max_completion_tokens",),
+}
 
 
 class Failure(NamedTuple):
@@ -41,6 +49,11 @@ class Failure(NamedTuple):
     """A wrong key, model or URL: every other call will fail too."""
     status: int | None = None
     retry_after: float | None = None
+    timed_out: bool = False
+    """No answer came within our own time limit."""
+    out_of_credit: bool = False
+    named_fields: frozenset[str] = frozenset()
+    """The optional request fields that the provider's complaint names."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -116,21 +129,32 @@ class Endpoint:
         from openai import APIStatusError, APITimeoutError
 
         if not isinstance(error, APIStatusError):
-            if isinstance(error, APITimeoutError) or type(error).__name__ == "TimeoutError":
-                return Failure(f"{self.public_url} timed out.", retryable=True)
+            if isinstance(error, APITimeoutError | TimeoutError | asyncio.TimeoutError):
+                return Failure(f"{self.public_url} timed out.", retryable=True, timed_out=True)
             cause = error.__cause__ or error
             detail = self.excerpt(str(cause) or type(cause).__name__)
             return Failure(f"The connection to {self.public_url} failed: {detail}", retryable=True)
         status, body = error.status_code, error.body
         detail = self.excerpt(str(body.get("message") or body) if isinstance(body, dict) else str(body or ""))
         message = f"{self.public_url} answered HTTP {status}: {detail}".rstrip(": ")
+        complaint = f"{error.code} {error.param} {detail}".lower()
+        named = frozenset(
+            field for field, words in _WORDS_FOR_FIELD.items() if any(word in complaint for word in words)
+        )
         if status in (402, 408, 409, 425, 429) or status >= 500:
-            return Failure(message, retryable=True, status=status, retry_after=read_retry_after(error.response.headers))
+            return Failure(
+                message,
+                retryable=True,
+                status=status,
+                retry_after=read_retry_after(error.response.headers),
+                out_of_credit=bool(_NO_CREDIT.search(complaint)),
+                named_fields=named,
+            )
         if status in (401, 403) or _WRONG_KEY.search(detail):
             return Failure(f"The API key is wrong or missing. {message}", fatal=True, status=status)
-        if status in (404, 405) or _WRONG_MODEL.search(f"{error.code} {detail}"):
+        if status in (404, 405) or _WRONG_MODEL.search(complaint):
             return Failure(f"The model name or the endpoint's URL is wrong. {message}", fatal=True, status=status)
-        return Failure(message, status=status)
+        return Failure(message, status=status, named_fields=named)
 
     def excerpt(self, text: str) -> str:
         """The provider's words as a message may quote them."""

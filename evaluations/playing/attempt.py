@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 
-from deskbench.agents import Agent, AgentCrashed, FatalAgentError, Move, Player, ProviderFailed
+from deskbench.agents import Agent, AgentCrashed, FatalAgentError, Move, Player, ProviderFailed, ProviderTimedOut
 from deskbench.desk import Json
 from deskbench.dice import Dice
 from deskbench.errors import Conflict, DeskbenchError, Overloaded, Unavailable
@@ -39,7 +39,7 @@ class Result:
         self.completion_tokens += (usage or {}).get("completion_tokens") or 0
 
 
-class Referee:
+class AttemptRunner:
     """Plays the attempts of one run, with at most `moves.size` of them waiting for the agent."""
 
     def __init__(self, run: Run, agent: Agent) -> None:
@@ -66,7 +66,7 @@ class Referee:
             raise
         except ProviderFailed as error:
             self.failures_in_a_row += 1
-            result.cause = Attempt.Cause.TIMEOUT if "timed out" in str(error) else Attempt.Cause.PROVIDER
+            result.cause = Attempt.Cause.TIMEOUT if isinstance(error, ProviderTimedOut) else Attempt.Cause.PROVIDER
             result.error = str(error)
         except DeskbenchError as error:
             result.cause = Attempt.Cause.AGENT if isinstance(error, AgentCrashed) else Attempt.Cause.EPISODE
@@ -117,3 +117,6 @@ async def _patiently(call: Callable[[], Awaitable[T]]) -> T:
         with suppress(Unavailable, Overloaded):
             return await call()
         await asyncio.sleep(0.5)
+
+
+Referee = AttemptRunner  # The released name.

@@ -18,8 +18,8 @@ from episodes.grades import require_judge
 from episodes.play.database import reconnecting
 from evaluations.access import agent_for, may_play
 from evaluations.models import Attempt, Run
-from evaluations.playing.attempt import Referee, Result
-from evaluations.playing.ledger import Ledger
+from evaluations.playing.attempt import AttemptRunner, Result
+from evaluations.playing.records import RunRecords
 from evaluations.services import check_versions, stop_run
 from workers.leases import Leases
 from workers.outages import Outage
@@ -45,15 +45,15 @@ def drain_run(run_id: str, stop: threading.Event) -> None:
         return
     if isinstance(agent, ModelAgent) and run.kind == Run.Kind.MODEL and not _pin(run, agent.endpoint.public_url):
         return
-    with Leases(Attempt) as leases, ThreadPoolExecutor(1, "ledger") as thread:
-        ledger = Ledger(run, leases)
+    with Leases(Attempt) as leases, ThreadPoolExecutor(1, "records") as thread:
+        records = RunRecords(run, leases)
         try:
-            if fault := asyncio.run(_Drain(run, agent, ledger, thread).run(stop)):
+            if fault := asyncio.run(_Drain(run, agent, records, thread).run(stop)):
                 stop_run(run, fault)
         finally:
             thread.submit(connections.close_all)
             with Outage(logger, "Giving up a share").watching():
-                ledger.give_up_share()
+                records.give_up_share()
 
 
 def _pin(run: Run, url: str) -> bool:
@@ -64,12 +64,12 @@ def _pin(run: Run, url: str) -> bool:
 class _Drain:
     """Holds twice as many attempts as it may play, so that the next is ready when one ends."""
 
-    def __init__(self, run: Run, agent: Agent, ledger: Ledger, thread: ThreadPoolExecutor) -> None:
+    def __init__(self, run: Run, agent: Agent, records: RunRecords, thread: ThreadPoolExecutor) -> None:
         self._agent = agent
-        self._ledger = ledger
+        self._records = records
         self._thread = thread
-        self._referee = Referee(run, agent)
-        self._gate = self._referee.moves
+        self._runner = AttemptRunner(run, agent)
+        self._gate = self._runner.moves
         self._held: set[asyncio.Task[None]] = set()
         self._results: list[tuple[Attempt, Result]] = []
         self._due = asyncio.Event()
@@ -99,30 +99,30 @@ class _Drain:
         if time.monotonic() >= self._renew_at:
             if time.monotonic() > self._renew_at + settings.DESKBENCH_LEASE_SECONDS / 2:
                 # After a stall or an outage, other workers may soon have this one's share.
-                self._referee.resize(0)
+                self._runner.resize(0)
             # Until the answer comes, the gate may still fill to its present size.
-            size = await self._query(self._ledger.renew_share, max(self._gate.inside, self._gate.size))
+            size = await self._query(self._records.renew_share, max(self._gate.inside, self._gate.size))
             if size is None:
                 return False
-            self._referee.resize(size)
+            self._runner.resize(size)
             self._renew_at = time.monotonic() + _TICK_SECONDS
-        claimed = await self._query(self._ledger.claim, 2 * self._gate.size - len(self._held))
+        claimed = await self._query(self._records.claim, 2 * self._gate.size - len(self._held))
         if not self._fault:
             self._held.update(asyncio.create_task(self._play(*claim)) for claim in claimed)
         await self._record()
-        return bool(self._held or self._results) or await self._query(self._ledger.has_more)
+        return bool(self._held or self._results) or await self._query(self._records.has_more)
 
     async def _record(self) -> None:
         if results := self._results[:]:
-            await self._query(self._ledger.record, results)
+            await self._query(self._records.record, results)
             del self._results[: len(results)]
 
     async def _play(self, attempt: Attempt, begun: bool) -> None:
         try:
-            result = await self._referee.play(attempt, begun)
+            result = await self._runner.play(attempt, begun)
             self._results.append((attempt, result))
-            if result.cause and self._referee.failures_in_a_row >= max(_FEWEST_FAILURES_TO_STOP, 2 * self._gate.size):
-                self._stop(f"The endpoint failed {self._referee.failures_in_a_row} attempts in a row. {result.error}")
+            if result.cause and self._runner.failures_in_a_row >= max(_FEWEST_FAILURES_TO_STOP, 2 * self._gate.size):
+                self._stop(f"The endpoint failed {self._runner.failures_in_a_row} attempts in a row. {result.error}")
         except FatalAgentError as error:
             self._stop(str(error))
         self._held.discard(asyncio.current_task())

@@ -9,9 +9,10 @@ from django.db import connection
 from django.utils import timezone
 
 from episodes.models import Episode, Grade, Persona, Step
+from grading.calls import take_call
 from grading.drain import Drain
-from grading.limit import take_call
 from grading.models import DailyCalls
+from grading.regrade import Regrade
 from grading.selectors import pending_grades
 from tests.grading.judging import JUDGED, KEY, TASK, oracle_play, scoring, verdict
 from tests.support.model_endpoint import Reply, in_turn
@@ -233,3 +234,20 @@ def test_the_judge_moves_only_its_own_criteria(endpoint, task_id, lowest):
     grade = pending(task_id)
     judge_all()
     assert fresh(grade).score == pytest.approx(lowest)
+
+
+def test_a_regrade_counts_its_own_grades_while_another_command_adds_some():
+    ours, theirs = pending().episode, pending().episode
+    judge_all()
+    interrupted = []
+
+    def another_command_first(execute, sql, *rest):
+        if sql.startswith("INSERT") and not interrupted:
+            interrupted.append(True)
+            Regrade.request(Episode.objects.filter(pk=theirs.pk))
+        return execute(sql, *rest)
+
+    with connection.execute_wrapper(another_command_first):
+        regrade = Regrade.request(Episode.objects.filter(pk=ours.pk))
+    assert pending_grades().count() == 2
+    assert regrade.grade_ids == [pending_grades().get(episode=ours).pk]

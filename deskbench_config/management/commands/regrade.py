@@ -9,12 +9,12 @@ from rich.console import Console
 from rich.progress import Progress
 
 from deskbench.errors import quoted
+from deskbench.judge.call import judge_endpoint
 from deskbench.registry import all_tasks, find_task
 from deskbench_config.management.index import SUMMARIES
 from episodes.grades import require_judge
 from episodes.models import Episode
 from episodes.selectors import group_named
-from grading.call import judge_endpoint
 from grading.regrade import Regrade, with_failed_grade, without_judge_grade
 from workers.commands import DatabaseCommand
 

@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from deskbench.agents import Endpoint, FatalAgentError, ModelAgent, ProviderFailed, Sampling
+from deskbench.agents import Endpoint, FatalAgentError, ModelAgent, ProviderFailed, ProviderTimedOut, Sampling
 from deskbench.agents.model import MAX_STORED_OUTPUT
 from deskbench.registry import get_desk
 from tests.support.model_endpoint import ModelEndpoint, Reply, in_turn
@@ -112,8 +112,14 @@ def test_a_lasting_fault_gives_no_move(moves, server, fault):
 
 
 def test_a_hang_times_out(moves):
-    with pytest.raises(ProviderFailed, match="timed out"):
+    with pytest.raises(ProviderTimedOut, match="timed out"):
         moves(in_turn(Reply(hang=True)), timeout=0.1)
+
+
+def test_a_providers_own_words_do_not_make_a_failure_a_timeout(moves):
+    with pytest.raises(ProviderFailed, match="timed out") as failure:
+        moves(in_turn(Reply("Your session timed out.", status=400)))
+    assert not isinstance(failure.value, ProviderTimedOut)
 
 
 def test_retry_after_is_honoured(moves, server):

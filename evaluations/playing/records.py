@@ -16,7 +16,7 @@ from evaluations.services import finish_run_if_played, lock
 from workers.leases import Leases, unleased
 
 
-class Ledger:
+class RunRecords:
     """Every method queries, and may be called again after a failure."""
 
     def __init__(self, run: Run, leases: Leases[Attempt]) -> None:

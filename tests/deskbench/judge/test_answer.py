@@ -3,8 +3,8 @@ from dataclasses import replace
 
 import pytest
 
+from deskbench.judge.answer import BadVerdict, read_marks
 from deskbench.verdict import Mark, Rubric
-from grading.answer import BadVerdict, read_marks
 
 RUBRIC = Rubric(1, "policy", "truth", {"explained": "?", "polite": "?"}, (("agent", "Hello."),))
 

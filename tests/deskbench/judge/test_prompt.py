@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from deskbench.judge.prompt import build_messages, quote, response_format
 from deskbench.verdict import Rubric
-from grading.prompt import build_messages, quote, response_format
 
 RUBRIC = Rubric(
     version=1,
