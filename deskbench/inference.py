@@ -11,13 +11,14 @@ from statistics import fmean
 from typing import Any, TextIO
 
 from deskbench.agents import Agent, AgentCrashed, Endpoint, ModelAgent, ProviderFailed, Sampling, load_agent
-from deskbench.agents.logged_play import one_line, play_logged
+from deskbench.agents.logged_play import play_logged
 from deskbench.client import AsyncEnv
 from deskbench.desk import Desk
 from deskbench.dice import Dice
 from deskbench.errors import DeskbenchError, InvalidRequest, Unauthorized
 from deskbench.options import read_options
 from deskbench.registry import all_tasks, find_task, get_desk
+from deskbench.text import one_line
 
 Chosen = list[tuple[Desk[Any], str]]
 

@@ -6,6 +6,7 @@ from deskbench.agents.base import Player
 from deskbench.client import AsyncEnv
 from deskbench.desk import Desk
 from deskbench.errors import DeskbenchError
+from deskbench.text import one_line
 
 
 async def play_logged(
@@ -35,11 +36,6 @@ async def play_logged(
         score = (await env.get_state())["score"]
     write(f"[END] success={_flag(score >= 1)} steps={len(rewards)} score={score:.3f} rewards={','.join(rewards)}")
     return score
-
-
-def one_line(text: str) -> str:
-    """Line breaks of every kind, and terminal escapes, become their backslash forms."""
-    return "".join(character if character.isprintable() else repr(character)[1:-1] for character in text)
 
 
 def _flag(value: bool) -> str:

@@ -8,7 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from deskbench.desk import Json
-from evaluations.reports.text import one_line
+from deskbench.text import one_line
 
 # Wider than any table, so that no figure is ever cut or folded.
 _WIDTH = 1000

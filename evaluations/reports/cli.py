@@ -5,10 +5,11 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
+from deskbench.text import one_line
 from evaluations.reports.locate import Sources, from_folder, from_table
 from evaluations.reports.output import write_report
 from evaluations.reports.results import read_results
-from evaluations.reports.text import ReportError, one_line
+from evaluations.reports.text import ReportError
 
 
 def add_arguments(parser: ArgumentParser) -> None:

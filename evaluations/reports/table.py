@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from deskbench.errors import quoted
-from evaluations.reports.text import ReportError, from_cell, one_line, read_lines
+from deskbench.text import one_line
+from evaluations.reports.text import ReportError, from_cell, read_lines
 
 STATUSES = ("Completed", "Partial", "Timeout", "Error")
 MAX_MODELS = 200

@@ -1,6 +1,5 @@
 """Untrusted names as cells, lines and file names, and files as editors and spreadsheets save them."""
 
-import codecs
 import os
 import re
 import unicodedata
@@ -8,36 +7,19 @@ from collections.abc import Iterator
 from hashlib import blake2b
 from pathlib import Path
 
+from deskbench.text import decode_text, one_line
+
+MAX_FILE_BYTES = 2**30
 MAX_LINE_CHARS = 1_000_000
 
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
 _UNSAFE_IN_FILE_NAME = re.compile(r'[/\\:*?"<>|]' if os.name == "nt" else r"[/\\]")
 _MAX_STEM_BYTES = 200
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
-_WINDOWS_FALLBACK = "deskbench-cp1252"
-
-
-def _as_windows_text(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
-codecs.register_error(_WINDOWS_FALLBACK, _as_windows_text)
+_LINE = re.compile(r"(?!\Z)([^\r\n]*)(\r\n?|\n)?")
 
 
 class ReportError(Exception):
     """The bundle cannot be read or written; the message names the cause."""
-
-
-def one_line(text: str) -> str:
-    """Control characters become escapes, so the text cannot start a line of its own or drive a terminal."""
-    return _CONTROL.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 
 def as_cell(text: str) -> str:
@@ -63,27 +45,23 @@ def folded(name: str) -> str:
 
 
 def read_lines(path: Path) -> Iterator[str]:
-    """Lines of UTF-8, UTF-16 or Windows text, whatever ends them."""
+    """Whatever ends a line in the file, it ends in `\\n` here."""
+    for number, match in enumerate(_LINE.finditer(_read_text(path)), 1):
+        line = match[1] + ("\n" if match[2] else "")
+        if len(line) > MAX_LINE_CHARS:
+            raise ReportError(f"{path.name}, line {number}: longer than {MAX_LINE_CHARS:,} characters.")
+        yield unicodedata.normalize("NFC", line.lstrip("\ufeff").rstrip("\x1a\x00"))
+
+
+def _read_text(path: Path) -> str:
     try:
-        with path.open("rb") as raw:
-            head = raw.read(512)
-        encoding = _encoding(path, head)
-        errors = _WINDOWS_FALLBACK if encoding == "utf-8-sig" else "replace"
-        with path.open(encoding=encoding, errors=errors) as file:
-            for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_CHARS + 1), ""), 1):
-                if len(line) > MAX_LINE_CHARS:
-                    raise ReportError(f"{path.name}, line {number}: longer than {MAX_LINE_CHARS:,} characters.")
-                yield unicodedata.normalize("NFC", line.lstrip("\ufeff").rstrip("\x1a\x00"))
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise ReportError(f"{path.name} is larger than 1 GB.")
+        data = path.read_bytes()
     except OSError as error:
         raise ReportError(f"Cannot read {path}: {error.strerror}.") from None
-
-
-def _encoding(path: Path, head: bytes) -> str:
-    if head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")):
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")):
         raise ReportError(f"{path.name} is a workbook or an archive. Save or unpack it as plain text (CSV UTF-8).")
-    for mark, encoding in _MARKS.items():
-        if head.startswith(mark):
-            return encoding
-    if head[1::2].count(0) > len(head) / 4:
-        return "utf-16-le"
-    return "utf-16-be" if head[::2].count(0) > len(head) / 4 else "utf-8-sig"
+    if (text := decode_text(data)) is None:
+        raise ReportError(f"{path.name} is not text in a known encoding. Save it as UTF-8.")
+    return text

@@ -8,9 +8,9 @@ from typing import Any
 
 import httpx
 
-from deskbench.agents.logged_play import one_line
 from deskbench.client.urls import is_http_url, public_url
 from deskbench.site import refusal
+from deskbench.text import one_line
 from deskbench.verify import verify
 from deskbench_config.management.index import SUMMARIES
 from deskbench_config.management.plain import CommandFailed, PlainCommand, for_django

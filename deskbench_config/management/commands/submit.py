@@ -10,11 +10,11 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from deskbench.agents import Agent, Endpoint, ModelAgent, Sampling, load_agent
-from deskbench.agents.logged_play import one_line
 from deskbench.desk import Json
 from deskbench.errors import DeskbenchError
 from deskbench.registry import SUITES
 from deskbench.submit import Entry, submit
+from deskbench.text import one_line
 from deskbench_config.management.index import SUMMARIES
 from deskbench_config.management.plain import CommandFailed, PlainCommand, for_django
 

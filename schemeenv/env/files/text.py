@@ -1,16 +1,9 @@
 """Opening a user's file within a size limit, whatever saved it."""
 
-import codecs
 from pathlib import Path
 
 from deskbench.errors import InvalidRequest
-
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+from deskbench.text import decode_text
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -25,15 +18,10 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 
 def decode(path: Path, data: bytes) -> str:
-    """Text with `\\n` line ends. What is not Unicode is taken to be from Excel or Notepad on Windows."""
-    marked = [encoding for mark, encoding in _MARKS if data.startswith(mark)]
-    for encoding in marked[:1] or ("utf-8", "cp1252"):
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" in text:
-            line = text.count("\n", 0, text.index("\0")) + 1
-            raise InvalidRequest(f"{path}, line {line}: holds a NUL character. Save it as UTF-8 text.")
-        return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
-    raise InvalidRequest(f"{path}: not text in a known encoding. Save it as UTF-8.")
+    """Text with `\\n` line ends."""
+    if (text := decode_text(data)) is None:
+        raise InvalidRequest(f"{path}: not text in a known encoding. Save it as UTF-8.")
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise InvalidRequest(f"{path}, line {line}: holds a NUL character. Save it as UTF-8 text.")
+    return text.rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
