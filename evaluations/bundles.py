@@ -1,4 +1,4 @@
-"""Runs as a report bundle."""
+"""Runs as a report bundle. Its figures and charts come from the runs' rows."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -11,9 +11,11 @@ from deskbench.errors import InvalidRequest
 from deskbench.registry import find_task
 from episodes.models import Grade, Step
 from evaluations.models import Attempt, Run
-from evaluations.reports.bundle import Entry, Played, write_bundle
+from evaluations.reports.bundle import Entry, Played, log_paths, table_rows, write_bundle
+from evaluations.reports.logs import Log
 from evaluations.reports.output import write_report
-from evaluations.reports.results import read_results
+from evaluations.reports.results import Results, best_first, model_result
+from evaluations.selectors import by_case
 from evaluations.summary import summarise
 
 _CHUNK = 200
@@ -27,9 +29,28 @@ def check_comparable(runs: Sequence[Run]) -> None:
 def write_runs(runs: Sequence[Run], parent: Path) -> Path:
     """Returns the bundle's folder."""
     check_comparable(runs)
-    sources = write_bundle(parent, [_entry(run) for run in runs], _manifest(runs))
-    write_report(read_results(sources), sources.table.parent)
+    entries = [_entry(run) for run in runs]
+    sources = write_bundle(parent, entries, _manifest(runs))
+    rows = table_rows(entries)
+    models = list(map(model_result, rows, map(_totals, runs), log_paths(sources.logs, rows)))
+    tasks = dict(enumerate(runs[0].task_versions, 1))
+    write_report(Results(sources.timestamp, tasks, best_first(models), []), sources.table.parent)
     return sources.table.parent
+
+
+def _totals(run: Run) -> Log:
+    ended = run.attempts.exclude(status=Attempt.Status.PENDING)
+    steps = Step.objects.filter(episode_id__in=ended.values("episode_id"))
+    totals = Log(steps=steps.count(), negative_steps=steps.filter(reward__lt=0).count())
+    for number, task_id in enumerate(run.task_versions, 1):
+        for repeats in by_case(ended.filter(task_id=task_id), "score", "steps", "cause"):
+            if scored := [attempt for attempt in repeats if attempt.score is not None]:
+                totals.tasks[number].add(*(attempt.score for attempt in scored))
+                totals.scored_steps += sum(attempt.steps for attempt in scored)
+            causes = [attempt.cause for attempt in repeats if attempt.score is None]
+            totals.unscored += len(causes)
+            totals.error_type = totals.error_type or next(iter(causes), "")
+    return totals
 
 
 def _entry(run: Run) -> Entry:

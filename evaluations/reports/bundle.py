@@ -8,8 +8,10 @@ from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from deskbench.text import one_line
 from evaluations.reports.locate import Sources, from_table
-from evaluations.reports.text import ReportError, as_cell, folded, log_stem, one_line
+from evaluations.reports.table import Row
+from evaluations.reports.text import ReportError, as_cell, folded, log_stem
 
 
 class Played(NamedTuple):
@@ -41,12 +43,12 @@ def write_bundle(parent: Path, entries: Sequence[Entry], manifest: dict[str, Any
         folder, timestamp = _new_folder(parent)
         table, logs = folder / f"leaderboard_{timestamp}.csv", folder / f"logs_{timestamp}"
         logs.mkdir()
-        names = _distinct([one_line(entry.model).strip() for entry in entries], " ({})", str)
-        stems = _distinct([log_stem(name) for name in names], "~{}", folded)
-        for entry, name, stem in zip(entries, names, stems, strict=True):
-            with (logs / f"{stem}.txt").open("w", encoding="utf-8") as file:
+        rows = table_rows(entries)
+        names = [row.model for row in rows]
+        for entry, name, path in zip(entries, names, log_paths(logs, rows), strict=True):
+            with path.open("w", encoding="utf-8") as file:
                 file.writelines(f"{one_line(line)}\n" for line in _log_lines(name, entry))
-        _write_table(table, names, entries)
+        _write_table(table, rows)
         paths = {"run_dir": folder.as_posix(), "results_file": table.as_posix(), "logs_dir": logs.as_posix()}
         document = {"timestamp": timestamp, **paths, "models": names, **manifest}
         sources = from_table(table, logs)
@@ -54,6 +56,23 @@ def write_bundle(parent: Path, entries: Sequence[Entry], manifest: dict[str, Any
     except OSError as error:
         raise ReportError(f"Cannot write a bundle in {parent}: {error.strerror}.") from None
     return sources
+
+
+def table_rows(entries: Sequence[Entry]) -> list[Row]:
+    """The entries as the CSV has them: no two with one name, and scores to four decimals."""
+    names = _distinct([one_line(entry.model).strip() for entry in entries], " ({})", str)
+    return [
+        Row(name, entry.status, dict(enumerate(map(_rounded, entry.scores), 1)), _rounded(entry.average))
+        for name, entry in zip(names, entries, strict=True)
+    ]
+
+
+def log_paths(folder: Path, rows: Sequence[Row]) -> list[Path]:
+    return [folder / f"{stem}.txt" for stem in _distinct([log_stem(row.model) for row in rows], "~{}", folded)]
+
+
+def _rounded(score: float | None) -> float | None:
+    return None if score is None else round(score, 4)
 
 
 def _new_folder(parent: Path) -> tuple[Path, str]:
@@ -78,14 +97,11 @@ def _distinct(names: list[str], suffix: str, key: Callable[[str], str]) -> list[
     return list(taken.values())
 
 
-def _write_table(path: Path, names: list[str], entries: Sequence[Entry]) -> None:
+def _write_table(path: Path, rows: list[Row]) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, lineterminator="\n")
-        tasks = [f"Task {number}" for number in range(1, len(entries[0].scores) + 1)]
-        writer.writerow(["Model", "Status", *tasks, "Average Score"])
-        for name, entry in zip(names, entries, strict=True):
-            scores = [None if score is None else round(score, 4) for score in (*entry.scores, entry.average)]
-            writer.writerow([as_cell(name), entry.status, *scores])
+        writer.writerow(["Model", "Status", *(f"Task {number}" for number in rows[0].scores), "Average Score"])
+        writer.writerows([as_cell(row.model), row.status, *row.scores.values(), row.average] for row in rows)
 
 
 def _log_lines(name: str, entry: Entry) -> Iterator[str]:

@@ -34,6 +34,8 @@ _HTTP_ERROR = re.compile(r"Error code: ([45]\d\d)\b")
 
 @dataclass
 class Log:
+    """What a model's attempts add up to: read from its log, or counted from a run's rows."""
+
     tasks: defaultdict[int, Tally] = field(default_factory=lambda: defaultdict(Tally))
     final: float | None = None
     steps: int = 0

@@ -1,4 +1,4 @@
-"""The files that are built from a bundle's CSV and logs."""
+"""The files that show results: summary.csv, results.json and the charts."""
 
 import csv
 import json

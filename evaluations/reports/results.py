@@ -1,4 +1,4 @@
-"""A bundle's results: the CSV's scores, checked against the logs, with the steps and intervals that logs add."""
+"""What a report shows, and how it is read from a bundle: the CSV's scores, checked against the logs."""
 
 import json
 from dataclasses import dataclass
@@ -6,10 +6,11 @@ from pathlib import Path
 from statistics import fmean
 
 from deskbench.statistics import Estimate, Tally, suite_estimate
+from deskbench.text import one_line
 from evaluations.reports.locate import Sources, match_logs
 from evaluations.reports.logs import Log, read_log
 from evaluations.reports.table import Row, read_table
-from evaluations.reports.text import ReportError, log_stem, one_line, read_lines
+from evaluations.reports.text import ReportError, log_stem, read_lines
 
 # Logs give their average to two decimals.
 _TOLERANCE = 0.006
@@ -63,10 +64,21 @@ def read_results(sources: Sources) -> Results:
     rows = read_table(sources.table, warnings)
     paths = match_logs(sources.logs, [row.model for row in rows])
     models = [_result(row, paths.get(row.model), sources.logs, warnings) for row in rows]
-    models.sort(key=lambda model: 1 if model.average.mean is None else -model.average.mean)
     names = _task_names(sources.manifest, warnings)
     tasks = {number: names.get(number, f"Task {number}") for number in rows[0].scores}
-    return Results(sources.timestamp, tasks, models, warnings)
+    return Results(sources.timestamp, tasks, best_first(models), warnings)
+
+
+def best_first(models: list[ModelResult]) -> list[ModelResult]:
+    return sorted(models, key=lambda model: 1 if model.average.mean is None else -model.average.mean)
+
+
+def model_result(row: Row, log: Log | None, log_path: Path | None) -> ModelResult:
+    """The row gives the scores, and `log` their intervals."""
+    tallies = {number: log.tasks[number] if log else Tally() for number in row.scores}
+    tasks = {number: _score(row.scores[number], tally.estimate()) for number, tally in tallies.items()}
+    average = _score(row.average, suite_estimate(tallies.values()))
+    return ModelResult(row.model, row.status, average, tasks, log, log_path)
 
 
 def _result(row: Row, path: Path | None, folder: Path, warnings: list[str]) -> ModelResult:
@@ -78,15 +90,13 @@ def _result(row: Row, path: Path | None, folder: Path, warnings: list[str]) -> M
             log = read_log(path, warnings)
         except ReportError as error:
             warnings.append(f"{row.model}: {error}")
-    tallies = {number: log.tasks[number] if log else Tally() for number in row.scores}
-    tasks = {number: _score(row.scores[number], tally.estimate()) for number, tally in tallies.items()}
-    overall = suite_estimate(tallies.values())
     if log is not None:
+        overall = suite_estimate(log.tasks[number] for number in row.scores)
         warnings.extend(f"{row.model}: {problem}" for problem in _disagreements(row, log, overall))
     given = [score for score in row.scores.values() if score is not None]
     if row.average is not None and len(given) == len(row.scores) and _differ(row.average, fmean(given)):
         warnings.append(f"{row.model}: the CSV's average is {row.average}, but its tasks average {fmean(given):.3f}.")
-    return ModelResult(row.model, row.status, _score(row.average, overall), tasks, log, path)
+    return model_result(row, log, path)
 
 
 def _disagreements(row: Row, log: Log, overall: Estimate | None) -> list[str]:

@@ -1,6 +1,7 @@
 """Runs played in this process, by the same code that a worker's task calls."""
 
 import asyncio
+import json
 import threading
 from collections import Counter
 from uuid import uuid4
@@ -20,6 +21,9 @@ from evaluations.console.tables import render, run_tables
 from evaluations.creation import create_run, create_run_for_episodes
 from evaluations.models import Run
 from evaluations.playing.drain import drain_run
+from evaluations.reports.locate import from_folder
+from evaluations.reports.output import write_report
+from evaluations.reports.results import read_results
 from evaluations.services import cancel_run, start_run
 from evaluations.spec import RunSpec
 from evaluations.summary import summarise
@@ -132,6 +136,27 @@ def test_a_model_that_never_answers_is_reported_as_a_timeout(endpoint, monkeypat
     run = create_run(RunSpec(model="m", tasks=[TASK], cases=1, timeout=0.1))
     assert play(run)["unscored_causes"] == {"timeout": 1}
     assert next(write_runs([run], tmp_path).glob("leaderboard_*.csv")).read_text().endswith("m,Timeout,,\n")
+
+
+def test_a_runs_report_comes_from_its_rows_and_its_bundle_bears_it_out(tmp_path, monkeypatch):
+    spec = {"tasks": ["walk_in", TASK], "cases": 4, "repeats": 2}
+    runs = [create_run(RunSpec(agent=agent, **spec)) for agent in ("random", "oracle")]
+    for run in runs:
+        play(run)
+    runs[0].attempts.filter(task_id=TASK, case=2, repeat=1).update(status="unscored", score=None, cause="provider")
+    Run.objects.filter(id=runs[0].id).update(status="partial")
+    runs[0].refresh_from_db()
+    with monkeypatch.context() as patch:
+        patch.delattr("evaluations.reports.text._read_text")
+        folder = write_runs(runs, tmp_path)
+    written = [(folder / name).read_text() for name in ("results.json", "summary.csv")]
+    oracle, random = json.loads(written[0])["models"]
+    assert (oracle["average_score"], oracle["scored_episodes"]) == (1, 16)
+    assert (random["scored_episodes"], random["unscored_episodes"], random["error_type"]) == (15, 1, "provider")
+    assert random["ci95"] == pytest.approx(summarise(runs[0])["ci95"], abs=1e-4)
+
+    write_report(read_results(from_folder(folder)), folder)
+    assert [(folder / name).read_text() for name in ("results.json", "summary.csv")] == written
 
 
 def test_a_large_concurrency_is_reached_and_never_passed(endpoint, monkeypatch):
