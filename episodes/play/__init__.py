@@ -8,9 +8,7 @@ from deskbench.old_modules import keep_old_module
 
 keep_old_module("episodes.play.batch", "episodes.play.service")
 keep_old_module("episodes.play.caller", "episodes.play.calls")
-keep_old_module(
-    "episodes.play.commit", "episodes.play.writer", Ticket="CommitRequest", commit_tickets="commit_requests"
-)
+keep_old_module("episodes.play.commit", "episodes.play.writer", Ticket="CommitRequest")
 keep_old_module("episodes.play.judgement", "episodes.play.judge_wait")
 keep_old_module("episodes.play.rows", "episodes.play.plans", Opening="ResetRows", Advance="StepRows")
 keep_old_module(

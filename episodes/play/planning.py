@@ -29,9 +29,9 @@ class CallPlanner:
     def __init__(self) -> None:
         self._cache: OrderedDict[str, EpisodeInPlay] = OrderedDict()
 
-    def remember(self, in_play: EpisodeInPlay) -> None:
-        self._cache.pop(in_play.setup.id, None)
-        self._cache[in_play.setup.id] = in_play
+    def remember(self, live: EpisodeInPlay) -> None:
+        self._cache.pop(live.setup.id, None)
+        self._cache[live.setup.id] = live
         if len(self._cache) > settings.DESKBENCH_CACHED_EPISODES:
             with suppress(KeyError):
                 self._cache.popitem(last=False)

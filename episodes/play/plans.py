@@ -103,14 +103,14 @@ class EpisodeSetup(NamedTuple):
 
 
 class EpisodeInPlay(NamedTuple):
-    setup: EpisodeSetup
+    head: EpisodeSetup
+    """Named as released. Read it as `setup`."""
     state: Any
     step_count: int
 
     @property
-    def head(self) -> EpisodeSetup:
-        """The released name of `setup`."""
-        return self.setup
+    def setup(self) -> EpisodeSetup:
+        return self.head
 
 
 class CaseSource(NamedTuple):
@@ -132,13 +132,13 @@ class Plan(NamedTuple):
     """A reply that may be sent once its write is on disk."""
 
     write: ResetRows | StepRows
-    in_play: EpisodeInPlay
+    live: EpisodeInPlay
+    """Named as released. Read it as `in_play`."""
     reply: Json
 
     @property
-    def live(self) -> EpisodeInPlay:
-        """The released name of `in_play`."""
-        return self.in_play
+    def in_play(self) -> EpisodeInPlay:
+        return self.live
 
     @property
     def awaits_judge(self) -> bool:
@@ -156,8 +156,8 @@ def reply_for(episode_id: str, observation: Json, reward: float, done: bool) -> 
     }
 
 
-def plan_opening(setup: EpisodeSetup, source: CaseSource, origin: str = "", place: PlaceInGroup | None = None) -> Plan:
-    desk, case, key = setup.desk, source.case, setup.id.replace("-", "")
+def plan_opening(head: EpisodeSetup, source: CaseSource, origin: str = "", place: PlaceInGroup | None = None) -> Plan:
+    desk, case, key = head.desk, source.case, head.id.replace("-", "")
     state, observation = desk.start(case)
     persona = None
     if source.persona_id is None:
@@ -171,24 +171,22 @@ def plan_opening(setup: EpisodeSetup, source: CaseSource, origin: str = "", plac
         case.task_id,
         case.task_version,
         desk.remark(state).reply,
-        setup.label,
-        setup.judge,
-        setup.owner_id,
+        head.label,
+        head.judge,
+        head.owner_id,
         origin,
-        setup.purpose,
+        head.purpose,
         place.group.hex if place else None,
         place.position if place else None,
         "open",
     )
-    return Plan(
-        ResetRows(episode, persona), EpisodeInPlay(setup, state, 0), reply_for(setup.id, observation, 0.0, False)
-    )
+    return Plan(ResetRows(episode, persona), EpisodeInPlay(head, state, 0), reply_for(head.id, observation, 0.0, False))
 
 
-def plan_step(in_play: EpisodeInPlay, action: Json, usage: Json | None, by_staff: bool) -> Plan:
-    setup, number = in_play.setup, in_play.step_count + 1
+def plan_step(live: EpisodeInPlay, action: Json, usage: Json | None, by_staff: bool) -> Plan:
+    setup, number = live.setup, live.step_count + 1
     desk, key = setup.desk, setup.id.replace("-", "")
-    state, observation, reward, done = desk.step(in_play.state, action)
+    state, observation, reward, done = desk.step(live.state, action)
     text, notes = desk.remark(state)
     step = StepRow(
         key, number, as_text(action), text, reward, as_text(notes) if notes else None, as_text(usage) if usage else None

@@ -19,12 +19,12 @@ class StoredEpisode(NamedTuple):
     episode: Episode
     steps: list[Step]
     rollout: Rollout
-    in_play: EpisodeInPlay
+    live: EpisodeInPlay
+    """Named as released. Read it as `in_play`."""
 
     @property
-    def live(self) -> EpisodeInPlay:
-        """The released name of `in_play`."""
-        return self.in_play
+    def in_play(self) -> EpisodeInPlay:
+        return self.live
 
     def reply(self, number: int) -> Json:
         """The reply to step `number`, by the rules. Number 0 is the opening."""

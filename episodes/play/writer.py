@@ -147,6 +147,11 @@ def commit_requests(requests: list[CommitRequest]) -> None:
         requests[0].error = unavailable() if isinstance(error, DatabaseError) else DeskbenchError("Could not store it.")
 
 
+def commit_tickets(tickets: list[CommitRequest]) -> None:
+    """The released name of `commit_requests`."""
+    commit_requests(tickets)
+
+
 def _store(requests: list[CommitRequest]) -> None:
     openings: list[ResetRows] = []
     advances: dict[str, StepRows] = {}
