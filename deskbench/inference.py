@@ -15,8 +15,10 @@ from deskbench.agents.logged_play import play_logged
 from deskbench.client import AsyncEnv
 from deskbench.desk import Desk
 from deskbench.dice import Dice
+from deskbench.env_file import load_env_file
 from deskbench.errors import DeskbenchError, InvalidRequest, Unauthorized
 from deskbench.options import read_options
+from deskbench.own_packages import prefer_own_packages
 from deskbench.registry import all_tasks, find_task, get_desk
 from deskbench.text import one_line
 
@@ -33,6 +35,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         log.reconfigure(errors="backslashreplace")
     with redirect_stdout(sys.stderr):  # What a user's agent prints must not mix with the log.
         try:
+            prefer_own_packages()
+            load_env_file()
             url = os.environ.get("ENV_URL", "").strip() or _DEFAULT_URL
             env = AsyncEnv(url, api_key=os.environ.get("DESKBENCH_API_KEY"))
             read_options({"seed": flags.seed})
@@ -55,7 +59,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         description=f"Play each classic task once against the server at ENV_URL (default {_DEFAULT_URL}).",
-        epilog="The model is at API_BASE_URL, with OPENAI_API_KEY or HF_TOKEN. DESKBENCH_API_KEY is the server's key.",
+        epilog="The model is at API_BASE_URL, with OPENAI_API_KEY or HF_TOKEN. DESKBENCH_API_KEY is the server's key. "
+        "A .env in the current folder may set these.",
     )
     parser.add_argument("--env", help="only this desk's tasks")
     parser.add_argument("--task", action="append", help="only this task; repeatable")

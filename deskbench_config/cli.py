@@ -37,10 +37,19 @@ def _run(arguments: list[str]) -> None:
     name, *rest = arguments
     if not name.startswith("-"):
         name = name.replace("-", "_")
+    _prepare()
     if name in PLAIN:
         import_module(f"deskbench_config.management.commands.{name}").Plain().run(name, rest)
     else:
         _run_with_django(name, rest)
+
+
+def _prepare() -> None:
+    from deskbench.env_file import load_env_file
+    from deskbench.own_packages import prefer_own_packages
+
+    prefer_own_packages()
+    load_env_file()
 
 
 def _run_with_django(name: str, arguments: list[str]) -> None:
@@ -83,6 +92,7 @@ def _overview() -> str:
             "\nWithout it:",
             *listed(plain=True),
             "\n`deskbench COMMAND --help` lists a command's options.",
+            "Settings come from the environment, then from a .env in the current folder.",
             "Django's commands work too, such as `createsuperuser`; `deskbench help --commands` lists them.",
         ]
     )

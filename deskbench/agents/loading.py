@@ -1,12 +1,9 @@
 """Finding an agent by the name that `--agent` takes."""
 
-import sys
-from importlib import import_module
-from pathlib import Path
-
 from deskbench.agents.base import Agent
 from deskbench.agents.builtin import BuiltinAgent
 from deskbench.agents.custom import CustomAgent, describe_exception
+from deskbench.agents.user_modules import import_users_module
 from deskbench.errors import InvalidRequest, quoted
 from deskbench.registry import all_desks
 
@@ -25,11 +22,8 @@ def load_agent(name: str) -> Agent:
 
 def _import_agent(name: str) -> Agent:
     module_name, _, path = name.partition(":")
-    here = str(Path.cwd())
-    if here not in sys.path:  # An installed command, unlike `python`, does not look here.
-        sys.path.insert(0, here)
     try:
-        target: object = import_module(module_name)
+        target: object = import_users_module(module_name)
     except (Exception, SystemExit) as error:
         message = f"Cannot import {quoted(module_name)} for package.module:callable. {describe_exception(error)}"
         raise InvalidRequest(message, "agent") from error
