@@ -18,6 +18,7 @@ from django.urls import get_resolver
 
 from deskbench.errors import DeskbenchError, Overloaded, TooLarge
 from deskbench.wire import MAX_BATCH_BYTES, MAX_BODY_BYTES
+from deskbench_config.lifespan import serve_lifespan
 from episodes.api.errors import plain_error_response
 from episodes.protocol.bases import all_bases
 from episodes.protocol.urls import VIEWS
@@ -52,6 +53,8 @@ class Gateway:
                 await Socket(scope, base).serve(receive, send)
             else:
                 await send({"type": "websocket.close"})
+        elif scope["type"] == "lifespan":
+            await serve_lifespan(receive, send)
 
     async def _http(self, scope: Scope, receive: Receive, send: Send) -> None:
         self._requests += 1
