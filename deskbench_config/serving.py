@@ -2,12 +2,10 @@
 
 import gc
 import logging
-import os
 import resource
 import signal
 import socket
 import subprocess
-import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -18,7 +16,8 @@ import uvicorn
 from deskbench.errors import InvalidRequest
 from deskbench.wire import MAX_BATCH_BYTES
 from deskbench_config.shared_meters import forget_process
-from workers.spawn import stop_worker
+from workers.spawn import child_command, stop_worker
+from workers.tuning import tune_interpreter
 
 Child = subprocess.Popen[bytes]
 logger = logging.getLogger(__name__)
@@ -35,8 +34,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 def start_web_process(sockets: Sequence[socket.socket]) -> Child:
     descriptors = [listener.fileno() for listener in sockets]
-    command = [sys.executable, "-m", "deskbench_config", "serve"]
-    command += [f"--parent={os.getpid()}", *(f"--socket={descriptor}" for descriptor in descriptors)]
+    command = child_command("serve", *(f"--socket={descriptor}" for descriptor in descriptors))
     return subprocess.Popen(command, pass_fds=descriptors, stdin=subprocess.DEVNULL)
 
 
@@ -96,8 +94,5 @@ def tune_process() -> None:
     with suppress(ValueError, OSError):
         most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
         resource.setrlimit(resource.RLIMIT_NOFILE, (65_536 if most < 0 else min(most, 65_536), most))
-    # Steps make many short-lived containers and almost no cycles, so the default collector mostly wastes its passes.
     gc.freeze()
-    gc.set_threshold(50_000, 20, 20)
-    # How long the writer's thread waits for the GIL behind a busy event loop, several times in each commit.
-    sys.setswitchinterval(0.001)
+    tune_interpreter()

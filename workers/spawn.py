@@ -4,8 +4,17 @@ import os
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
+from importlib.metadata import distribution
+from importlib.resources import files
 
 _STOP_SECONDS = 15
+
+
+def child_command(name: str, *arguments: str) -> list[str]:
+    """The command line of `deskbench NAME`, told to stop when this process does."""
+    package = distribution("deskbench").entry_points.select(group="console_scripts")["deskbench"].module.split(".")[0]
+    # By its path: `python -m` would look for the package among the user's files first.
+    return [sys.executable, str(files(package) / "__main__.py"), name, f"--parent={os.getpid()}", *arguments]
 
 
 def start_worker(
@@ -15,8 +24,7 @@ def start_worker(
 
     The worker's output goes to standard error, so that a command's standard output stays its own.
     """
-    command = [sys.executable, "-m", "deskbench_config", "worker", "--parent", str(os.getpid())]
-    command += [f"--queue={queue}" for queue in queues or ()]
+    command = child_command("worker", *(f"--queue={queue}" for queue in queues or ()))
     return subprocess.Popen(command, env={**os.environ, **(env or {})}, stdin=subprocess.DEVNULL, stdout=2)
 
 

@@ -12,7 +12,7 @@ from deskbench.agents import Endpoint
 from deskbench.errors import Unavailable
 from episodes.models import Grade
 from episodes.play.database import reconnecting
-from evaluations.console.crew import Crew
+from evaluations.console.worker_supervisor import WorkerSupervisor
 from evaluations.models import Run
 from evaluations.selectors import judge_grades, with_counts
 from evaluations.services import start_run
@@ -23,34 +23,34 @@ _LINE_SECONDS = 10
 
 def play_runs(runs: Sequence[Run], endpoint: Endpoint | None) -> None:
     """Returns when each is over. In turn, so that an endpoint never sees more than one run's concurrency."""
-    with Crew(runs) as crew, _Display() as display:
+    with WorkerSupervisor(runs) as supervisor, _Display() as display:
         for run in runs:
             start_run(run, endpoint)
             display.begin(run.agent, run.size)
             while True:
                 with suppress(Unavailable):
-                    if reconnecting(_poll, run, crew, display):
+                    if reconnecting(_poll, run, supervisor, display):
                         break
                 time.sleep(_POLL_SECONDS)
         for run in runs:
             if run.judge:
-                _wait_for_judge(run, crew, display)
+                _wait_for_judge(run, supervisor, display)
 
 
-def _poll(run: Run, crew: Crew, display: "_Display") -> bool:
+def _poll(run: Run, supervisor: WorkerSupervisor, display: "_Display") -> bool:
     counts = with_counts(Run.objects.filter(id=run.id)).values_list("finished_at", "scored", "unscored")  # type: ignore[misc]
     finished_at, scored, unscored = counts.get()
     display.show(scored + unscored, f"{unscored} unscored" if unscored else "", last=finished_at is not None)
     if finished_at is None:
-        crew.look_after(run)
+        supervisor.look_after(run)
     return finished_at is not None
 
 
-def _wait_for_judge(run: Run, crew: Crew, display: "_Display") -> None:
+def _wait_for_judge(run: Run, supervisor: WorkerSupervisor, display: "_Display") -> None:
     waiting = judge_grades(run, Grade.Status.PENDING)
     if total := waiting.count():
         display.begin(f"Judging {run.agent}", total)
-        while (left := waiting.count()) and crew.look_after_judging():
+        while (left := waiting.count()) and supervisor.look_after_judging():
             display.show(total - left)
             time.sleep(_POLL_SECONDS)
         display.show(total - left, last=True)
