@@ -7,8 +7,9 @@ from django.views import defaults
 
 from deskbench.errors import DeskbenchError, NotFound
 from episodes.api.errors import plain_error_response
-from episodes.play.database import OUTAGES, unavailable
+from episodes.play.database import unavailable
 from episodes.protocol.bases import all_bases
+from workers.outages import DATABASE_AWAY
 
 
 def _from_a_browser(request: HttpRequest) -> bool:
@@ -23,7 +24,7 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    if isinstance(sys.exc_info()[1], OUTAGES):
+    if isinstance(sys.exc_info()[1], DATABASE_AWAY):
         return plain_error_response(unavailable())
     if _from_a_browser(request):
         return defaults.server_error(request)

@@ -14,10 +14,10 @@ from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from episodes.models import Grade
-from episodes.play.database import OUTAGES
 from episodes.play.meters import meters
 from evaluations.models import Attempt, Run
 from workers.heartbeats import live_heartbeats
+from workers.outages import DATABASE_AWAY
 
 
 class _DatabaseFigures:
@@ -32,7 +32,7 @@ class _DatabaseFigures:
             going = Run.objects.filter(status=Run.Status.RUNNING)
             attempts = Attempt.objects.filter(run__in=going, status=Attempt.Status.PENDING).count()
             workers = live_heartbeats().values("worker").distinct().count()
-        except OUTAGES:
+        except DATABASE_AWAY:
             yield Gauge("deskbench_database_up", "Whether the database answers.", 0)
             return
         yield Gauge("deskbench_database_up", "Whether the database answers.", 1)

@@ -9,7 +9,7 @@ from tests.support.environment import is_product_setting
 
 for name in [name for name in os.environ if is_product_setting(name)]:
     del os.environ[name]
-os.environ["PYTHON_DOTENV_DISABLED"] = "1"  # Child processes inherit it.
+os.environ["PYTHON_DOTENV_DISABLED"] = "1"
 os.environ["DESKBENCH_HOME"] = tempfile.mkdtemp(prefix="deskbench-test-")
 atexit.register(shutil.rmtree, os.environ["DESKBENCH_HOME"], ignore_errors=True)
 

@@ -9,7 +9,8 @@ from rest_framework.response import Response
 
 from deskbench.desk import Json
 from deskbench.errors import DeskbenchError, InvalidRequest
-from episodes.play.database import OUTAGES, unavailable
+from episodes.play.database import unavailable
+from workers.outages import DATABASE_AWAY
 
 _RETRY = {"Retry-After": "1"}
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: _RETRY, 503: _RETRY}
@@ -30,7 +31,7 @@ def error_response(error: Exception, context: dict[str, Any]) -> Response | None
     from rest_framework.views import exception_handler  # That module reads the settings that name this one.
 
     where = "query" if context["request"].method == "GET" else "body"
-    if isinstance(error, OUTAGES):
+    if isinstance(error, DATABASE_AWAY):
         error = unavailable()
     if isinstance(error, DeskbenchError):
         return Response(error_body(error, where), status=error.status, headers=_HEADERS.get(error.status))

@@ -6,12 +6,13 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
-from django.db import InterfaceError, OperationalError, connection
+from django.db import connection
 
 from deskbench.errors import Unavailable
+from workers.outages import DATABASE_AWAY
 
 PATIENCE_SECONDS = 15
-OUTAGES = (OperationalError, InterfaceError)
+OUTAGES = DATABASE_AWAY  # Its released name.
 
 T = TypeVar("T")
 logger = logging.getLogger(__name__)
@@ -27,7 +28,7 @@ def reconnecting(function: Callable[..., T], *args: Any) -> T:
     was_connected = connection.connection is not None
     try:
         return function(*args)
-    except OUTAGES as error:
+    except DATABASE_AWAY as error:
         connection.close()
         if was_connected and connection.vendor == "postgresql":
             return reconnecting(function, *args)

@@ -12,4 +12,5 @@ def clean_environment(**settings):
     """This process's environment for a child, with no product setting but those given."""
     kept = {name: value for name, value in os.environ.items() if not is_product_setting(name)}
     kept.pop("DJANGO_SETTINGS_MODULE", None)
+    kept["PYTHON_DOTENV_DISABLED"] = "1"
     return kept | {name: str(value) for name, value in settings.items()}
