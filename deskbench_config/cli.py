@@ -64,7 +64,7 @@ def _run_with_django(name: str, arguments: list[str]) -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "deskbench_config.settings"
     only_help = any(flag in arguments for flag in _HELP_FLAGS) and "--" not in arguments
     try:
-        if only_help and name in SUMMARIES:
+        if only_help and name in SUMMARIES and not settings.configured:
             # The real settings would make a home folder and a secret key.
             settings.configure(INSTALLED_APPS=INSTALLED_APPS)
         django.setup()
