@@ -63,7 +63,7 @@ def _parser() -> argparse.ArgumentParser:
         "A .env in the current folder may set these.",
     )
     parser.add_argument("--env", help="only this desk's tasks")
-    parser.add_argument("--task", action="append", help="only this task; repeatable")
+    parser.add_argument("--task", action="append", help="only this task, as card_block or card_block@1; repeatable")
     parser.add_argument("--seed", type=int, help="fixes the cases (default: fresh ones)")
     player = parser.add_mutually_exclusive_group()
     player.add_argument("--agent", help="a built-in such as oracle, or package.module:callable, in place of a model")
@@ -88,12 +88,14 @@ def _choose_tasks(flags: argparse.Namespace, url: str, agent: Agent) -> Chosen:
     named = flags.task or [name for name in base[1:] if name in all_tasks()]
     if named:
         tasks = [find_task(name) for name in dict.fromkeys(named)]
+        if len({task.id for _, task in tasks}) < len(tasks):
+            raise InvalidRequest("--task names the same task twice. Play one version of it at a time.")
     else:
         tasks = [(desk, task) for desk, task in all_tasks().values() if task.suite == "classic"]
         tasks = [(desk, task) for desk, task in tasks if desk.name in base] or tasks
     if flags.env:
         wanted = get_desk(flags.env)
-        tasks = [(desk, task) for desk, task in tasks if desk is wanted]
+        tasks = [(desk, task) for desk, task in tasks if desk.name == wanted.name]
         if not tasks or len(tasks) < len(set(named)):
             raise InvalidRequest(f"--task and ENV_URL must fit --env {wanted.name}: {', '.join(wanted.tasks)}.")
     chosen = [(desk, task.id) for desk, task in tasks if agent.plays(desk)]

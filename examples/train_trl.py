@@ -26,12 +26,12 @@ WARM_UP_EPISODES = 400
 
 
 def random_chat(task_id: str, seed: int) -> str:
-    desk, env = find_task(task_id)[0], environment_factory(task_id)()
+    (desk, task), env = find_task(task_id), environment_factory(task_id)()
     methods = inspect.getmembers(env, inspect.ismethod)
     tools = {name: tool for name, tool in methods if name[0] != "_" and name not in ("reset", "get_reward")}
     system, user = dataset(seeds=[seed])[0]["prompt"]
     messages = [system, user | {"content": env.reset(seed=seed)}]
-    for action in play(desk, desk.new_case(task_id, seed), desk.baselines["random"].make(seed)).actions:
+    for action in play(desk, desk.new_case(task.id, seed), desk.baselines["random"].make(seed)).actions:
         name = action["action_type"]
         arguments = {next(iter(inspect.signature(tools[name]).parameters)): action["value"] or ""}
         call = {"type": "function", "function": {"name": name, "arguments": arguments}}

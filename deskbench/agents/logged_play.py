@@ -17,7 +17,7 @@ async def play_logged(
     def write(line: str) -> None:
         print(one_line(line), file=log, flush=True)
 
-    observation = await env.reset(task_id, seed=seed)
+    observation = await env.reset(task_id, seed=seed, version=desk.tasks[task_id].version)
     write(f"[START] task={task_id} env={desk.name} model={name}")
     rewards: list[str] = []
     while not env.done:

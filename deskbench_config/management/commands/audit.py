@@ -9,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from deskbench.audit import Finding, audit_task
-from deskbench.registry import all_tasks, find_task
+from deskbench.registry import all_tasks, find_task, task_name
 from deskbench_config.management.index import SUMMARIES
 from deskbench_config.management.plain import CommandFailed, PlainCommand, for_django
 
@@ -21,7 +21,7 @@ class Plain(PlainCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--cases", type=int, default=500, help="For each task. Default: %(default)s.")
-        parser.add_argument("--task", action="append", help="Repeatable. Default: all.")
+        parser.add_argument("--task", action="append", help="Such as live_call or live_call@1; repeatable. Default: the newest of all.")
         parser.add_argument("--seed", type=int, default=0, help="Another seed draws other cases.")
         parser.add_argument("--json", action="store_true")
 
@@ -31,7 +31,7 @@ class Plain(PlainCommand):
         tasks = [find_task(task_id) for task_id in options["task"] or all_tasks()]
         progress = Console(stderr=True)
         findings = [
-            finding
+            finding._replace(task=task_name(task))
             for desk, task in track(
                 tasks, "Playing", console=progress, transient=True, disable=not progress.is_terminal
             )

@@ -10,12 +10,11 @@ from django.core.management import CommandError, CommandParser
 from django.db.models import QuerySet
 
 from deskbench.errors import Conflict
-from deskbench.registry import all_tasks, find_task
 from deskbench_config.management.index import SUMMARIES
 from episodes.export import as_chat, each_episode
 from episodes.models import Episode
 from episodes.records import record
-from episodes.selectors import group_named
+from episodes.selectors import group_named, of_tasks
 from workers.commands import DatabaseCommand
 
 
@@ -31,7 +30,7 @@ class Command(DatabaseCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--format", choices=["records", "messages"], default="records")
         parser.add_argument("--run", "--submission", action="append", metavar="ID", help="Repeatable.")
-        parser.add_argument("--task", action="append", help="Repeatable.")
+        parser.add_argument("--task", action="append", help="Every version of a task, or one, as live_call@1; repeatable.")
         parser.add_argument("--min-score", type=score)
         parser.add_argument("--max-score", type=score)
         parser.add_argument("--out", type=Path, metavar="FILE", help="Default: standard output.")
@@ -50,17 +49,15 @@ class Command(DatabaseCommand):
                     outdated += 1
         self.stderr.write(f"Episodes exported: {written}.", str)
         if outdated:
-            self.stderr.write(f"Left out, of earlier task versions: {outdated}. `--format records` has them.", str)
+            self.stderr.write(f"Left out, of task versions that are not installed: {outdated}. `--format records` has them.", str)
 
 
 def _select(options: dict[str, Any]) -> QuerySet[Episode]:
     episodes = Episode.objects.exclude(status=Episode.Status.RESERVED)
     if options["run"]:
         episodes = episodes.filter(group__in=[group_named(run) for run in options["run"]])
-    for task in options["task"] or ():
-        if task not in all_tasks() and not Episode.objects.filter(task_id=task).exists():
-            find_task(task)  # Its refusal lists the tasks.
-    lookups = {"task_id__in": "task", "score__gte": "min_score", "score__lte": "max_score"}
+    episodes = of_tasks(episodes, options["task"] or ())
+    lookups = {"score__gte": "min_score", "score__lte": "max_score"}
     return episodes.filter(**{lookup: options[name] for lookup, name in lookups.items() if options[name] is not None})
 
 

@@ -10,11 +10,11 @@ from rich.progress import Progress
 
 from deskbench.errors import quoted
 from deskbench.judge.call import judge_endpoint
-from deskbench.registry import all_tasks, find_task
+from deskbench.registry import all_tasks, find_task, installed_task
 from deskbench_config.management.index import SUMMARIES
 from episodes.grades import require_judge
 from episodes.models import Episode
-from episodes.selectors import group_named
+from episodes.selectors import group_named, judged, of_tasks
 from grading.regrade import Regrade, with_failed_grade, without_judge_grade
 from workers.commands import DatabaseCommand
 
@@ -27,7 +27,7 @@ class Command(DatabaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("episodes", nargs="*", metavar="EPISODE", help="An episode's id.")
         parser.add_argument("--episode", action="append", default=[], help="The same, as an option; repeatable.")
-        parser.add_argument("--task", action="append", default=[], help="Episodes of this task; repeatable.")
+        parser.add_argument("--task", action="append", default=[], help="Episodes of this task, or of one version, as card_block@1; repeatable.")
         parser.add_argument("--run", "--submission", help="Episodes of the run or submission with this id.")
         parser.add_argument("--failed", action="store_true", help="Episodes whose latest judge grade failed.")
         parser.add_argument("--unjudged", action="store_true", help="Episodes that have no score from a judge.")
@@ -56,17 +56,17 @@ class Command(DatabaseCommand):
 
 
 def _select(options: dict[str, Any]) -> QuerySet[Episode]:
-    judged = [task.id for _, task in all_tasks().values() if task.judged]
-    episodes = Episode.objects.filter(status=Episode.Status.FINISHED, task_id__in=judged)
+    episodes = judged(Episode.objects.filter(status=Episode.Status.FINISHED))
     if ids := [_id(text) for text in options["episodes"] + options["episode"]]:
         for id in ids:
-            _check_episode(id, judged)
+            _check_episode(id)
         episodes = episodes.filter(id__in=ids)
     if options["task"]:
-        for task_id in options["task"]:
-            if not find_task(task_id)[1].judged:
-                raise CommandError(f"The task {task_id} has no judge. Judged tasks: {', '.join(judged)}.")
-        episodes = episodes.filter(task_id__in=options["task"])
+        for name in options["task"]:
+            if not find_task(name)[1].judged:
+                valid = ", ".join(task.id for _, task in all_tasks().values() if task.judged)
+                raise CommandError(f"The task {name} has no judge. Judged tasks: {valid}.")
+        episodes = of_tasks(episodes, options["task"])
     if options["run"]:
         episodes = episodes.filter(group=group_named(options["run"]))
     if options["failed"]:
@@ -81,12 +81,12 @@ def _id(text: str) -> UUID:
         raise CommandError(f"{quoted(text)} is not an id.") from None
 
 
-def _check_episode(id: UUID, judged: list[str]) -> None:
+def _check_episode(id: UUID) -> None:
     episode = Episode.objects.filter(id=id).first()
     if episode is None:
         raise CommandError(f"There is no episode {id}.")
-    if episode.task_id not in judged:
-        raise CommandError(f"Episode {id} is of {episode.task_id}, which has no judge.")
+    if not installed_task(episode.task_id, episode.task_version, f"Episode {id}")[1].judged:
+        raise CommandError(f"Episode {id} is of {episode.task_id}@{episode.task_version}, which has no judge.")
     if episode.status != Episode.Status.FINISHED:
         raise CommandError(f"Episode {id} is {episode.status}. Only a finished episode can be judged.")
 

@@ -1,0 +1,113 @@
+"""A trial next version of `walk_in`, of own rulebooks and of every bank task: the same cases, at half the pay.
+
+It is installed as a real release would be, by entry point, so servers and workers find it too.
+"""
+
+import os
+import sys
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from unittest import mock
+
+from deskbench import registry
+from deskbench.desk import Desk
+from schemeenv.env import make_desk
+from schemeenv.env.walk_in.versions import STARTS
+
+_ROOT = Path(__file__).parents[2]
+_NEWEST_WALK_IN = max(STARTS)
+
+
+class _HalfPaidVisit:
+    def __init__(self, visit):
+        self._visit = visit
+
+    def __getattr__(self, name):
+        return getattr(self._visit, name)
+
+    def judge(self, *arguments):
+        finding = self._visit.judge(*arguments)
+        return finding._replace(base=finding.base / 2)
+
+
+def _start_half_paid(case):
+    state = STARTS[_NEWEST_WALK_IN](case)
+    return state._replace(visit=_HalfPaidVisit(state.visit))
+
+
+def scheme_desk():
+    STARTS[_NEWEST_WALK_IN + 1] = _start_half_paid
+    return make_desk()
+
+
+class HalfPaidDesk:
+    """The next version of any desk. It pays by its own rules whatever version a case names, so a wrong choice shows."""
+
+    versions, at_version, for_case = Desk.versions, Desk.at_version, Desk.for_case
+
+    def __init__(self, desk):
+        self._desk = desk
+        self.earlier = (*desk.earlier, desk)
+        self.tasks = {task.id: replace(task, version=task.version + 1) for task in desk.tasks.values()}
+
+    def __getattr__(self, name):
+        return getattr(self._desk, name)
+
+    def new_case(self, task_id, seed):
+        return self._desk.new_case(task_id, seed)._replace(task_version=self.tasks[task_id].version)
+
+    def start(self, case):
+        state, observation = self._desk.start(case._replace(task_version=self._desk.tasks[case.task_id].version))
+        return state, self._relabelled(observation)
+
+    def step(self, state, action):
+        state, observation, reward, done = self._desk.step(state, action)
+        return state, self._relabelled(observation), reward / 2, done
+
+    def grade(self, state, marks=None):
+        verdict = self._desk.grade(state, marks)
+        return verdict._replace(score=verdict.score / 2)
+
+    def _relabelled(self, observation):
+        metadata = observation["metadata"]
+        metadata["task_version"] += 1
+        if "score" in metadata:
+            metadata["score"] /= 2
+        return observation
+
+
+Desk.register(HalfPaidDesk)
+
+
+def bank_desk():
+    from banksupport.env import make_desk
+
+    return HalfPaidDesk(make_desk())
+
+
+def write_installation(folder):
+    """Returns the environment of a process that has it. Of two distributions with one name, the first is read."""
+    info = folder / "deskbench-0.dist-info"
+    info.mkdir()
+    (info / "METADATA").write_text("Metadata-Version: 2.1\nName: deskbench\nVersion: 0\n")
+    (info / "entry_points.txt").write_text(
+        f"[deskbench.desks]\nschemeenv = {__name__}:scheme_desk\nbanksupport = {__name__}:bank_desk\n"
+    )
+    return {"PYTHONPATH": os.pathsep.join([str(folder), str(_ROOT)])}
+
+
+def forget_desks():
+    for cached in (registry._entry_points, registry.get_desk, registry.all_tasks):
+        cached.cache_clear()
+
+
+@contextmanager
+def installed_here(folder):
+    """For this process. Routes that were built earlier keep their desks, so play through a server of its own."""
+    try:
+        with mock.patch.dict(STARTS), mock.patch.object(sys, "path", [str(folder), *sys.path]):
+            forget_desks()
+            yield
+    finally:
+        forget_desks()
