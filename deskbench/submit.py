@@ -25,7 +25,7 @@ class EntryDetails:
     link: str = ""
 
 
-Entry = EntryDetails  # Its released name.
+Entry = EntryDetails  # The released name.
 
 
 class Watcher(Protocol):

@@ -4,6 +4,7 @@ from contextlib import ExitStack
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support import trial_version
 from tests.support.programs import Missing, Postgres, Redis, find_program
 from tests.support.servers import Site
 
@@ -102,3 +103,16 @@ def server(shared_sites):
 def shared_site(request, shared_sites):
     """The shared installation on each database in turn; its server is `.server`."""
     return shared_sites(request.param)
+
+
+@pytest.fixture(scope="session")
+def trial_environment(tmp_path_factory):
+    """The environment of a process in which a trial next version of the tasks is installed."""
+    return trial_version.write_installation(tmp_path_factory.mktemp("trial"))
+
+
+@pytest.fixture
+def upgrade(trial_environment, monkeypatch):  # `monkeypatch` is then undone last, so no variable that it set returns.
+    """`upgrade()` installs the trial version for the rest of the test: here, and in the processes that it starts."""
+    with ExitStack() as stack:
+        yield lambda: stack.enter_context(trial_version.installed(trial_environment))

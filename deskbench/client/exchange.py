@@ -27,7 +27,7 @@ class ServerReply(NamedTuple):
     retry_after: float | None = None
 
 
-Answer = ServerReply  # Its released name.
+Answer = ServerReply  # The released name.
 
 Flow = Generator[Request | float, Any, T]
 

@@ -65,7 +65,7 @@ class CallPlanner:
             seed = choose_seed(options)
             source = CaseSource(desk.new_case(task.id, seed), seed)
         else:
-            source = await query(stored.imported_case, task.id, options.split, options.index)
+            source = await query(stored.imported_case, task.id, options.split, options.index, task.version)
         setup = EpisodeSetup(new_id_text(), desk, task.id, judge, caller.user_id, "practice", options.episode_id or "")
         return plan_opening(setup, source, origin)
 

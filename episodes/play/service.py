@@ -9,6 +9,7 @@ from typing import Any
 from uuid import UUID
 
 from deskbench.desk import Desk, Json
+from deskbench.episode_state import describe_episode
 from deskbench.errors import DeskbenchError, Unavailable
 from deskbench.options import Base, ResetOptions
 from episodes.grades import judge_mode
@@ -47,16 +48,15 @@ class PlayService:
     async def state(self, caller: Caller, episode_id: str | None) -> Json:
         found = await self.load(caller, episode_id)
         setup, episode = found.in_play.setup, found.episode
-        return {
-            **setup.desk.describe_state(found.in_play.state, episode.revealed),
-            "episode_id": setup.label or setup.id,
-            "session_id": setup.id,
-            "step_count": found.in_play.step_count,
-            "task_id": setup.task_id,
-            "status": episode.status,
-            "done": found.rollout.done,
-            "score": episode.score,
-        }
+        return describe_episode(
+            setup.desk.describe_state(found.in_play.state, episode.revealed),
+            id=setup.id,
+            label=setup.label,
+            task_id=setup.task_id,
+            step_count=found.in_play.step_count,
+            status=episode.status,
+            score=episode.score,
+        )
 
     async def load(self, caller: Caller, episode_id: str | None) -> StoredEpisode:
         """The episode as stored, with its steps and every observation so far. A reserved episode is opened."""

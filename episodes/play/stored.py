@@ -7,9 +7,11 @@ from django.utils import timezone
 from deskbench.cases import SPLIT_SIZES
 from deskbench.desk import Json
 from deskbench.errors import Conflict, InvalidRequest, NotFound, quoted
+from deskbench.registry import find_task
 from deskbench.rollout import Rollout, replay
 from episodes.ids import parse_id
 from episodes.models import Episode, Persona, Step
+from episodes.persona_sets import imported_case_under
 from episodes.play.calls import Caller
 from episodes.play.plans import CaseSource, EpisodeInPlay, EpisodeSetup, reply_for
 from episodes.replay import desk_of
@@ -54,7 +56,7 @@ def load(caller: Caller, episode_id: str) -> StoredEpisode:
         return load(caller, episode_id)
     # A step committed since the first query is left out, so that the two agree.
     steps = list(Step.objects.filter(episode=episode, number__lte=episode.step_count)) if episode.step_count else []
-    rollout = replay(desk, episode.persona.case, [step.action for step in steps])
+    rollout = replay(desk, episode.case, [step.action for step in steps])
     if len(rollout.actions) != len(steps) or rollout.done != (episode.status == Episode.Status.FINISHED):
         raise Conflict("This episode was played under other rules. It can be read, but not played again.")
     setup = EpisodeSetup(
@@ -85,10 +87,10 @@ def ranked_episode_id(caller: Caller, submission: str, index: int) -> str:
     raise NotFound(f"Unknown submission {quoted(submission)}.")
 
 
-def imported_case(task_id: str, split: str, index: int | None) -> CaseSource:
+def imported_case(task_id: str, split: str, index: int | None, version: int | None = None) -> CaseSource:
     members = Persona.objects.filter(position__isnull=False, task_id=task_id)
     if index is not None and (persona := members.filter(collection=split, position=index).first()):
-        return CaseSource(persona.case, persona_id=persona.id)
+        return CaseSource(imported_case_under(persona, find_task(task_id, version)[1]), persona_id=persona.id)
     if size := members.filter(collection=split).count():
         raise InvalidRequest(f"The set {quoted(split)} needs an `index` from 0 to {size - 1}.", "index")
     valid = [*SPLIT_SIZES, *members.order_by("collection").values_list("collection", flat=True).distinct()]

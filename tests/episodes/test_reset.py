@@ -41,7 +41,7 @@ def test_the_root_plays_the_default_desk(make_site):
 @pytest.mark.parametrize(
     ("base", "options", "message"),
     [
-        ("", {"task": 1}, "task_id, seed"),
+        ("", {"task": 1}, "task_id, version, seed"),
         ("", {"task_id": "nope"}, "walk_in"),
         ("/schemeenv", {"task_id": "card_block"}, "scheme_discovery"),
         ("/schemeenv/walk_in", {"task_id": "missing_data"}, "Valid: walk_in"),

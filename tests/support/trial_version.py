@@ -10,6 +10,9 @@ from dataclasses import replace
 from pathlib import Path
 from unittest import mock
 
+from django.urls import get_resolver
+
+from banksupport.env import make_desk as make_bank_desk
 from deskbench import registry
 from deskbench.desk import Desk
 from schemeenv.env import make_desk
@@ -81,9 +84,7 @@ Desk.register(HalfPaidDesk)
 
 
 def bank_desk():
-    from banksupport.env import make_desk
-
-    return HalfPaidDesk(make_desk())
+    return HalfPaidDesk(make_bank_desk())
 
 
 def write_installation(folder):
@@ -103,10 +104,12 @@ def forget_desks():
 
 
 @contextmanager
-def installed_here(folder):
-    """For this process. Routes that were built earlier keep their desks, so play through a server of its own."""
+def installed(environment):
+    """Routes that this process has built keep their desks, so play over HTTP on a server of its own."""
+    path = [*environment["PYTHONPATH"].split(os.pathsep), *sys.path]
+    get_resolver().url_patterns  # noqa: B018 (built now, or later tests would be served the trial's desks)
     try:
-        with mock.patch.dict(STARTS), mock.patch.object(sys, "path", [str(folder), *sys.path]):
+        with mock.patch.dict(STARTS), mock.patch.dict(os.environ, environment), mock.patch.object(sys, "path", path):
             forget_desks()
             yield
     finally:

@@ -21,7 +21,9 @@ class Plain(PlainCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--cases", type=int, default=500, help="For each task. Default: %(default)s.")
-        parser.add_argument("--task", action="append", help="Such as live_call or live_call@1; repeatable. Default: the newest of all.")
+        parser.add_argument(
+            "--task", action="append", help="Such as live_call or live_call@1; repeatable. Default: the newest of all."
+        )
         parser.add_argument("--seed", type=int, default=0, help="Another seed draws other cases.")
         parser.add_argument("--json", action="store_true")
 

@@ -30,7 +30,9 @@ class Command(DatabaseCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--format", choices=["records", "messages"], default="records")
         parser.add_argument("--run", "--submission", action="append", metavar="ID", help="Repeatable.")
-        parser.add_argument("--task", action="append", help="Every version of a task, or one, as live_call@1; repeatable.")
+        parser.add_argument(
+            "--task", action="append", help="Every version of a task, or one, as live_call@1; repeatable."
+        )
         parser.add_argument("--min-score", type=score)
         parser.add_argument("--max-score", type=score)
         parser.add_argument("--out", type=Path, metavar="FILE", help="Default: standard output.")
@@ -49,7 +51,9 @@ class Command(DatabaseCommand):
                     outdated += 1
         self.stderr.write(f"Episodes exported: {written}.", str)
         if outdated:
-            self.stderr.write(f"Left out, of task versions that are not installed: {outdated}. `--format records` has them.", str)
+            self.stderr.write(
+                f"Left out, of task versions that are not installed: {outdated}. `--format records` has them.", str
+            )
 
 
 def _select(options: dict[str, Any]) -> QuerySet[Episode]:

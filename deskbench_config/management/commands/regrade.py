@@ -27,7 +27,12 @@ class Command(DatabaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("episodes", nargs="*", metavar="EPISODE", help="An episode's id.")
         parser.add_argument("--episode", action="append", default=[], help="The same, as an option; repeatable.")
-        parser.add_argument("--task", action="append", default=[], help="Episodes of this task, or of one version, as card_block@1; repeatable.")
+        parser.add_argument(
+            "--task",
+            action="append",
+            default=[],
+            help="Episodes of this task, or of one version, as card_block@1; repeatable.",
+        )
         parser.add_argument("--run", "--submission", help="Episodes of the run or submission with this id.")
         parser.add_argument("--failed", action="store_true", help="Episodes whose latest judge grade failed.")
         parser.add_argument("--unjudged", action="store_true", help="Episodes that have no score from a judge.")

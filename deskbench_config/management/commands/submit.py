@@ -13,7 +13,7 @@ from deskbench.agents import Agent, Endpoint, ModelAgent, Sampling, load_agent
 from deskbench.desk import Json
 from deskbench.errors import DeskbenchError
 from deskbench.registry import SUITES
-from deskbench.submit import Entry, submit
+from deskbench.submit import EntryDetails, submit
 from deskbench.text import one_line
 from deskbench_config.management.index import SUMMARIES
 from deskbench_config.management.plain import CommandFailed, PlainCommand, for_django
@@ -54,7 +54,7 @@ class Plain(PlainCommand):
         with redirect_stdout(sys.stderr), _Bar() as bar:
             agent = _agent(options)
             details = {name: options[name] or "" for name in ("suite", "model", "organisation", "link")}
-            entry = Entry(options["name"] or agent.name, **details)
+            entry = EntryDetails(options["name"] or agent.name, **details)
             try:
                 submission = asyncio.run(submit(url, key, agent, entry, bar, options["concurrency"], options["new"]))
             except DeskbenchError as error:

@@ -7,7 +7,7 @@ import pytest
 
 from deskbench.adapters._cases import name_cases
 from deskbench.adapters._graded_env import GradedEnv
-from deskbench.errors import Conflict, InvalidRequest
+from deskbench.errors import InvalidRequest
 from tests.support.environment import clean_environment
 from tests.support.play import oracle
 
@@ -36,7 +36,7 @@ def test_cases_that_do_not_exist_are_refused(arguments):
 def test_a_server_with_another_version_of_the_task_is_refused(server):
     env = GradedEnv("walk_in", server.url)
     env.task = dataclasses.replace(env.task, version=99)
-    with pytest.raises(Conflict, match="this has 99"):
+    with pytest.raises(InvalidRequest, match="walk_in has no version 99"):
         env.reset(seed=1)
     env.close()
 
