@@ -7,6 +7,7 @@ import os
 import sys
 from contextlib import contextmanager
 from dataclasses import replace
+from importlib.metadata import distribution
 from pathlib import Path
 from unittest import mock
 
@@ -92,9 +93,10 @@ def write_installation(folder):
     info = folder / "deskbench-0.dist-info"
     info.mkdir()
     (info / "METADATA").write_text("Metadata-Version: 2.1\nName: deskbench\nVersion: 0\n")
-    (info / "entry_points.txt").write_text(
-        f"[deskbench.desks]\nschemeenv = {__name__}:scheme_desk\nbanksupport = {__name__}:bank_desk\n"
-    )
+    entry_points = distribution("deskbench").read_text("entry_points.txt")
+    for package, make in {"schemeenv": "scheme_desk", "banksupport": "bank_desk"}.items():
+        entry_points = entry_points.replace(f"{package}.env:make_desk", f"{__name__}:{make}")
+    (info / "entry_points.txt").write_text(entry_points)
     return {"PYTHONPATH": os.pathsep.join([str(folder), str(_ROOT)])}
 
 
