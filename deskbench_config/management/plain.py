@@ -57,6 +57,7 @@ def _add_django_flags(parser: ArgumentParser) -> None:
 def for_django(plain: type[PlainCommand]) -> Callable[[str], type]:
     """A module's `__getattr__`. It makes the `Command` that `call_command` looks for only when that is asked for."""
 
+    @cache
     def attribute(name: str) -> type:
         if name != "Command":
             raise AttributeError(f"module {plain.__module__!r} has no attribute {name!r}")
@@ -65,7 +66,6 @@ def for_django(plain: type[PlainCommand]) -> Callable[[str], type]:
     return attribute
 
 
-@cache
 def _django_command(plain: Any) -> type:
     from django.core.management import BaseCommand, CommandError
 

@@ -111,9 +111,8 @@ def test_call_command_takes_a_plain_commands_options_and_output():
 
 
 def test_a_command_is_still_importable_from_the_app_that_held_it():
-    from workers.management.commands.worker import Command
-
     from leaderboard.management.commands import replay
+    from workers.management.commands.worker import Command
 
     assert Command is type(load_command_class("deskbench_config", "worker"))
     with pytest.raises(CommandError, match="Cannot read absent"):
