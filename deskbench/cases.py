@@ -5,15 +5,16 @@ from hashlib import blake2b
 from itertools import count
 from typing import Any
 
-from deskbench.desk import Case, Desk
+from deskbench.desk import Case, Desk, Json, Task
 from deskbench.dice import Dice
 from deskbench.errors import InvalidRequest, quoted
 
 MAX_SEED = 2**63 - 1
 
-# Each split is its own run of seeds, far from the other and from the small seeds that people type.
-SPLIT_SIZES = {"train": 1_000_000, "dev": 10_000}
-_SPLIT_STARTS = {"train": 2**61, "dev": 2**62}
+# Each split is its own run of seeds, far from the others and from the small seeds that people type.
+SPLIT_SIZES = {"train": 1_000_000, "dev": 10_000, "test": 10_000}
+FIRST_HELD_BACK_SEED = 2**62 + 2**61
+_SPLIT_STARTS = {"train": 2**61, "dev": 2**62, "test": FIRST_HELD_BACK_SEED}
 
 # A draw gives up after this many useless seeds in a row, if the mix promised `_EXPECTED` useful ones among them.
 _PATIENCE, _EXPECTED = 10_000, 50
@@ -27,8 +28,33 @@ def split_seed(split: str, index: int) -> int:
     return _SPLIT_STARTS[split] + index
 
 
+def is_held_back(seed: int) -> bool:
+    """Whether a task draws this seed's case from what it keeps out of `train` and `dev`.
+
+    That is the top quarter of all seeds: the whole of `test`, and so a quarter of the ranked cases.
+    """
+    return seed >= FIRST_HELD_BACK_SEED
+
+
+def make_case(desk: Desk[Any], task_id: str, seed: int, options: Json | None = None) -> Case:
+    """`options` are reset options that shape the case, such as `{"level": 1}`. The task must take them."""
+    if not options:
+        return desk.new_case(task_id, seed)
+    check_case_options(desk.tasks[task_id], options)
+    return desk.new_case(task_id, seed, **options)
+
+
+def check_case_options(task: Task, options: Json) -> None:
+    for name, value in options.items():
+        if name not in task.options:
+            raise InvalidRequest(f"{task.id} does not take the option `{name}`.", name)
+        if value not in task.options[name]:
+            valid = ", ".join(map(str, task.options[name]))
+            raise InvalidRequest(f"{task.id} has no {name} {quoted(value)}. Valid: {valid}.", name)
+
+
 def draw_cases(
-    desk: Desk[Any], task_id: str, size: int, key: str, split: str | None = None
+    desk: Desk[Any], task_id: str, size: int, key: str, split: str | None = None, options: Json | None = None
 ) -> Iterator[tuple[int, Case]]:
     """`size` seeds with their cases, fixed by `key`. Each kind gets its share, to within one case.
 
@@ -42,7 +68,7 @@ def draw_cases(
         seed = next(seeds, None)
         if seed is None:
             raise InvalidRequest(f"The {split} split is too small for that many cases in the task's mix.", "split")
-        case = desk.new_case(task_id, seed)
+        case = make_case(desk, task_id, seed, options)
         if case.kind not in wanted:
             raise InvalidRequest(f"{task_id} generated the kind {quoted(case.kind)}, which is not in its mix.")
         if wanted[case.kind]:

@@ -5,8 +5,10 @@ import math
 from itertools import pairwise
 from typing import Any
 
-from deskbench.desk import Case, Desk, Json, Task
+from deskbench.cases import make_case
+from deskbench.desk import Case, Desk, Json, PrivilegedPolicy, Task
 from deskbench.errors import InvalidRequest
+from deskbench.options import CASE_OPTIONS
 from deskbench.rollout import Rollout, play, replay
 from deskbench.verdict import Mark
 
@@ -16,6 +18,10 @@ _MOST_ACTION_BYTES = 20_000
 
 def check_desk(desk: Desk[Any], cases: int = 20) -> None:
     """Checks every installed version of every task."""
+    for part in desk.parts:
+        _require(part.name == desk.name, "a desk in `parts` must have the same `name`")
+        _require(not set(part.tasks) & set(desk.tasks), "a task of a desk in `parts` must not be in `tasks` too")
+        check_desk(part, cases)
     for each in (desk, *desk.earlier):
         _require(each.name == desk.name, "a desk in `earlier` must have the same `name`")
         _require(set(each.tasks) <= set(desk.tasks), "a task of a desk in `earlier` must be in `tasks` too")
@@ -31,6 +37,9 @@ def check_desk(desk: Desk[Any], cases: int = 20) -> None:
 def _check_members(desk: Desk[Any]) -> None:
     _require({"oracle", "random"} <= set(desk.baselines), "a desk needs `oracle` and `random` baselines")
     _require(desk.action_model.model_json_schema()["title"] != "Action", "the action's schema needs its own title")
+    for name, baseline in desk.baselines.items():
+        is_privileged = isinstance(baseline.make(0), PrivilegedPolicy)
+        _require(baseline.privileged == is_privileged, f"{name}: `privileged` goes with making a `PrivilegedPolicy`")
     try:
         desk.read_action({})
     except InvalidRequest:
@@ -49,9 +58,13 @@ def _check_cases_are_kept(old_desk: Desk[Any], old: Task, new_desk: Desk[Any], n
 
 def check_task(desk: Desk[Any], task: Task, cases: int = 20) -> None:
     _require(math.isclose(sum(task.mix.values()), 1, abs_tol=1e-6), f"{task.id}: the mix must add up to 1")
-    for seed in (*range(cases), 2**63 - 1):
-        where, case = f"{task.id}@{task.version}, seed {seed}", desk.new_case(task.id, seed)
-        _require(case == desk.new_case(task.id, seed), f"{where}: the same seed gave another case")
+    _require(set(task.options) <= set(CASE_OPTIONS), f"{task.id}: `options` may hold {', '.join(CASE_OPTIONS)}")
+    _check_tools(desk, task)
+    with_options = [(0, {name: value}) for name, values in task.options.items() for value in values]
+    for seed, options in (*((seed, {}) for seed in (*range(cases), 2**63 - 1)), *with_options):
+        where = f"{task.id}@{task.version}, seed {seed}" + "".join(f", {k} {v}" for k, v in options.items())
+        case = make_case(desk, task.id, seed, options)
+        _require(case == make_case(desk, task.id, seed, options), f"{where}: the same seed gave another case")
         _require(case[:2] == (task.id, task.version), f"{where}: the case must name its task and version")
         _require(case.kind in task.mix, f"{where}: the kind {case.kind!r} is not in the task's mix")
         for name in ("oracle", "random"):
@@ -64,6 +77,18 @@ def check_task(desk: Desk[Any], task: Task, cases: int = 20) -> None:
         _check_episode(
             desk, task, case, replay(desk, case, actions), f"{task.id}@{task.version}, playing {text[:20]!r}"
         )
+
+
+def _check_tools(desk: Desk[Any], task: Task) -> None:
+    _require(len({tool.name for tool in task.tools}) == len(task.tools), f"{task.id}: two tools have one name")
+    case = desk.new_case(task.id, 0)
+    for tool in task.tools:
+        where = f"{task.id}@{task.version}, tool {tool.name}"
+        is_object = _stored(tool.parameters).get("type") == "object"
+        _require(tool.description and is_object, f"{where}: it needs a description and the JSON Schema of an object")
+        for arguments in ({}, dict.fromkeys(tool.parameters.get("properties", ()), _ODD_OUTPUT[3])):
+            actions = [{"tool": tool.name, "arguments": arguments}] * task.max_steps
+            _check_episode(desk, task, case, replay(desk, case, actions), where)
 
 
 def _check_episode(desk: Desk[Any], task: Task, case: Case, rollout: Rollout, where: str) -> None:
@@ -83,6 +108,7 @@ def _check_episode(desk: Desk[Any], task: Task, case: Case, rollout: Rollout, wh
     _stored(desk.describe_state(rollout.state, True))
     verdict = desk.grade(rollout.state)
     _require(0 <= verdict.score <= 1 and verdict.outcome and verdict.explanation, f"{where}: the grade is not whole")
+    _stored(verdict.details_json())
     if task.judged:
         marks = {name: Mark(1.0, "") for name in desk.rubric(rollout.state).questions}
         _require(0 <= desk.grade(rollout.state, marks).score <= 1, f"{where}: a judged score must be from 0 to 1")

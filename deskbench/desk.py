@@ -18,6 +18,15 @@ StateT = TypeVar("StateT")
 
 
 @dataclass(frozen=True)
+class ToolSpec:
+    """One tool of a task. `parameters` is the JSON Schema of its arguments, which are an object."""
+
+    name: str
+    description: str
+    parameters: Json
+
+
+@dataclass(frozen=True)
 class Task:
     id: str
     version: int
@@ -33,6 +42,10 @@ class Task:
     """Whether `Desk.rubric` has questions for the LLM judge."""
     case_version: int = 1
     """Salts the draw, and is raised only when the cases change. Versions that share it give a seed the same case."""
+    tools: tuple[ToolSpec, ...] = ()
+    """With any, the task's action is `{"tool": NAME, "arguments": {...}}`: see `deskbench.tool_calls`."""
+    options: Mapping[str, Sequence[Any]] = field(default_factory=dict)
+    """Which of the reset options `level` and `language` it takes, with the values of each. None changes the mix."""
 
 
 class Case(NamedTuple):
@@ -51,6 +64,17 @@ class Remark(NamedTuple):
     notes: Json
 
 
+class PrivilegedPolicy(ABC):
+    """A policy that is told what each text that it is shown means, so that it need not parse the words."""
+
+    @abstractmethod
+    def read(self, meaning: Any) -> None:
+        """Called before each observation, with `Desk.meaning` of the state that it shows."""
+
+    @abstractmethod
+    def __call__(self, observation: Json) -> Json: ...
+
+
 @dataclass(frozen=True)
 class Baseline:
     """A built-in agent. The audit holds its mean score on each task within `floor` and `ceilings[task]`."""
@@ -60,6 +84,8 @@ class Baseline:
     """Builds the policy for one episode. The number seeds the policy's own choices and is unrelated to the case."""
     ceilings: Mapping[str, float] = field(default_factory=dict)
     floor: float = 0.0
+    privileged: bool = False
+    """Whether `make` gives a `PrivilegedPolicy`. It plays only where the case is at hand, so never a submission."""
 
 
 class Tool(NamedTuple):
@@ -97,17 +123,32 @@ class Desk(ABC, Generic[StateT]):
     """The newest version of each, in order: the classic tasks first."""
     earlier: Sequence["Desk[Any]"] = ()
     """This desk as it played earlier versions, the oldest first. Each has its own tasks, baselines and models."""
+    parts: Sequence["Desk[Any]"] = ()
+    """Desks of the same name that play further tasks, each with its own action, models, baselines and versions."""
     baselines: Mapping[str, Baseline]
-    """Each plays every task of the desk. `oracle` and `random` are required."""
+    """Each plays every task in `tasks`. `oracle` and `random` are required."""
     action_model: type[BaseModel]
     observation_model: type[BaseModel]
     state_model: type[BaseModel]
     tools: Sequence[Tool] = ()
     """Without any, a trainer offers one tool whose arguments are the action's fields."""
 
+    @property
+    def offered_tasks(self) -> Mapping[str, Task]:
+        """Its own tasks, then those of its parts. `at_version` gives the desk that plays each."""
+        return {id: task for desk in (self, *self.parts) for id, task in desk.tasks.items()}
+
+    def part_for(self, task_id: str) -> "Desk[Any]":
+        """The part that has this task, or else this desk."""
+        for part in self.parts:
+            if task_id in part.tasks:
+                return part
+        return self
+
     def versions(self, task_id: str) -> dict[int, "Desk[Any]"]:
         """Each installed version of a task with the desk that plays it, the oldest first."""
-        return {desk.tasks[task_id].version: desk for desk in (*self.earlier, self) if task_id in desk.tasks}
+        newest = self.part_for(task_id)
+        return {desk.tasks[task_id].version: desk for desk in (*newest.earlier, newest) if task_id in desk.tasks}
 
     def at_version(self, task_id: str, version: int | None) -> "Desk[Any]":
         """The desk that plays this version of the task. None means the newest."""
@@ -116,7 +157,9 @@ class Desk(ABC, Generic[StateT]):
             return self
         versions = self.versions(task_id)
         if not versions:
-            raise InvalidRequest(f"Unknown task {quoted(task_id)}. Valid: {', '.join(self.tasks)}.", "task_id")
+            raise InvalidRequest(f"Unknown task {quoted(task_id)}. Valid: {', '.join(self.offered_tasks)}.", "task_id")
+        if version is None:
+            return self.part_for(task_id)
         if version not in versions:
             valid = ", ".join(map(str, versions))
             raise InvalidRequest(f"{task_id} has no version {quoted(version)}. Installed: {valid}.", "version")
@@ -130,6 +173,8 @@ class Desk(ABC, Generic[StateT]):
         task = self.tasks.get(case.task_id)
         if task is not None and task.version == case.task_version:
             return self
+        if (part := self.part_for(case.task_id)) is not self:
+            return part.for_case(case)
         if desk := self.versions(case.task_id).get(case.task_version):
             return desk
         if task is None or task.suite is None:
@@ -140,7 +185,8 @@ class Desk(ABC, Generic[StateT]):
         )
 
     @abstractmethod
-    def new_case(self, task_id: str, seed: int) -> Case: ...
+    def new_case(self, task_id: str, seed: int) -> Case:
+        """A task with `options` is also given those that were asked for, by keyword, and keeps them in the facts."""
 
     @abstractmethod
     def start(self, case: Case) -> tuple[StateT, Json]:
@@ -168,6 +214,10 @@ class Desk(ABC, Generic[StateT]):
     @abstractmethod
     def grade(self, state: StateT, marks: Mapping[str, Mark] | None = None) -> Verdict:
         """The grade of a finished episode: by the rules, or with the judge's marks for the rubric's questions."""
+
+    def meaning(self, state: StateT) -> Any:
+        """For privileged baselines: what the text that this state newly shows means, and nothing more."""
+        raise NotImplementedError(f"{self.name} has no privileged baseline")
 
     def rubric(self, state: StateT) -> Rubric:
         """What the judge is asked about a finished episode of a judged task."""

@@ -97,7 +97,7 @@ def _choose_tasks(flags: argparse.Namespace, url: str, agent: Agent) -> Chosen:
         wanted = get_desk(flags.env)
         tasks = [(desk, task) for desk, task in tasks if desk.name == wanted.name]
         if not tasks or len(tasks) < len(set(named)):
-            raise InvalidRequest(f"--task and ENV_URL must fit --env {wanted.name}: {', '.join(wanted.tasks)}.")
+            raise InvalidRequest(f"--task and ENV_URL must fit --env {wanted.name}: {', '.join(wanted.offered_tasks)}.")
     chosen = [(desk, task.id) for desk, task in tasks if agent.plays(desk)]
     if not chosen or len(chosen) < len(set(named)):
         desk = next(desk for desk, _ in tasks if not agent.plays(desk))
@@ -113,7 +113,11 @@ async def _play_all(env: AsyncEnv, agent: Agent, tasks: Chosen, seed: int | None
             agent_seed = randbits(31) if seed is None else Dice("agent", task_id, seed).between(0, 2**31)
             try:
                 player = agent.begin(desk, agent_seed)
-                scores[task_id] = await play_logged(env, desk, task_id, seed, player, agent.name, log)
+                case_seed = seed
+                if agent.is_privileged(desk):
+                    case_seed = randbits(31) if seed is None else seed
+                    player.follow(desk.new_case(task_id, case_seed))
+                scores[task_id] = await play_logged(env, desk, task_id, case_seed, player, agent.name, log)
                 provider_failures = 0
             except DeskbenchError as error:
                 hint = " Set DESKBENCH_API_KEY." if isinstance(error, Unauthorized) else ""

@@ -1,14 +1,17 @@
 """Reset options, and the task and seed that they name."""
 
-from secrets import randbits
+from secrets import randbelow
 from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from deskbench.cases import MAX_SEED, split_seed
-from deskbench.desk import Desk, Task
+from deskbench.cases import FIRST_HELD_BACK_SEED, MAX_SEED, check_case_options, make_case, split_seed
+from deskbench.desk import Case, Desk, Json, Task
 from deskbench.errors import InvalidRequest, quoted
 from deskbench.registry import SUITE_TASKS, find_task, split_version
+
+CASE_OPTIONS = ("level", "language")
+"""The options that shape a case, for the tasks that declare them."""
 
 
 class ResetOptions(BaseModel):
@@ -23,8 +26,12 @@ class ResetOptions(BaseModel):
     seed: int | None = Field(
         default=None, ge=0, le=MAX_SEED, description="Fixes the persona. Without it the persona is fresh."
     )
-    split: str | None = Field(default=None, description="`train`, `dev` or an imported set; names a case with `index`.")
+    split: str | None = Field(
+        default=None, description="`train`, `dev`, `test` or an imported set; names a case with `index`."
+    )
     index: int | None = Field(default=None, ge=0, lt=2**31, description="A case of `split` or of `submission`, from 0.")
+    level: int | None = Field(default=None, description="How hard the case is, for a task that has levels.")
+    language: str | None = Field(default=None, description="What people speak, for a task that has languages.")
     judge: Literal["off", "background", "wait"] | None = Field(
         default=None, description="How the LLM judge takes part."
     )
@@ -32,6 +39,10 @@ class ResetOptions(BaseModel):
     resume: str | None = Field(default=None, description="An episode's id: go on with it.")
     episode_id: str | None = Field(default=None, max_length=1000, description="Your own label, echoed by `state`.")
     session_id: Any = Field(default=None, description="Accepted and ignored.")
+
+    @property
+    def case_options(self) -> Json:
+        return {name: value for name in CASE_OPTIONS if (value := getattr(self, name)) is not None}
 
 
 class Base(NamedTuple):
@@ -52,8 +63,8 @@ class Base(NamedTuple):
 
 # For each way to name an episode, the options that would contradict it.
 _EXCLUSIVE = {
-    "resume": ("submission", "seed", "split", "index", "version"),
-    "submission": ("seed", "task_id", "split", "version"),
+    "resume": ("submission", "seed", "split", "index", "version", *CASE_OPTIONS),
+    "submission": ("seed", "task_id", "split", "version", *CASE_OPTIONS),
     "split": ("seed",),
 }
 
@@ -92,12 +103,12 @@ def choose_task(base: Base, options: ResetOptions) -> tuple[Desk[Any], Task]:
     desk, task_id, version = base.desk, options.task_id, options.version
     if task_id is None:
         return base.task(desk, base.task_id or _default_task_id(desk, options), version)
-    if task_id not in desk.tasks:
+    if task_id not in desk.tasks and task_id not in desk.offered_tasks:
         task_id, version = split_version(task_id, version)
     if base.any_desk:
         desk = find_task(task_id)[0]
-    elif task_id not in desk.tasks or base.task_id not in (None, task_id):
-        valid = base.task_id or ", ".join(desk.tasks)
+    elif task_id not in desk.part_for(task_id).tasks or base.task_id not in (None, task_id):
+        valid = base.task_id or ", ".join(desk.offered_tasks)
         raise InvalidRequest(f"Unknown task {quoted(task_id)} here. Valid: {valid}.", "task_id")
     return base.task(desk, task_id, version)
 
@@ -125,4 +136,18 @@ def choose_seed(options: ResetOptions) -> int:
         if options.index is None:
             raise InvalidRequest("`split` needs `index`.", "index", kind="missing")
         return split_seed(options.split, options.index)
-    return randbits(63) if options.seed is None else options.seed
+    # A trainer's fresh cases must not show it what `test` holds back.
+    return randbelow(FIRST_HELD_BACK_SEED) if options.seed is None else options.seed
+
+
+def choose_case(desk: Desk[Any], task: Task, options: ResetOptions) -> tuple[Case, int]:
+    """The generated case that the options name, and its seed."""
+    seed = choose_seed(options)
+    return make_case(desk, task.id, seed, options.case_options), seed
+
+
+def refuse_case_options(task: Task, options: ResetOptions) -> None:
+    """For an imported set, whose cases are as they were written."""
+    check_case_options(task, options.case_options)
+    for name in options.case_options:
+        raise InvalidRequest(f"`{name}` cannot be used with an imported set.", name)

@@ -43,15 +43,19 @@ def all_desks() -> list[Desk[Any]]:
     return [get_desk(name) for name in _entry_points()]
 
 
+def baseline_names() -> list[str]:
+    return list(dict.fromkeys(name for desk, _ in all_tasks().values() for name in desk.baselines))
+
+
 @cache
 def all_tasks() -> dict[str, tuple[Desk[Any], Task]]:
-    """The newest version of each."""
+    """The newest version of each, with the desk or the part of one that plays it."""
     tasks: dict[str, tuple[Desk[Any], Task]] = {}
     for desk in all_desks():
-        for task in desk.tasks.values():
+        for task in desk.offered_tasks.values():
             if task.id in tasks:
                 raise InvalidRequest(f"Both {tasks[task.id][0].name} and {desk.name} have a task {task.id!r}.")
-            tasks[task.id] = desk, task
+            tasks[task.id] = desk.part_for(task.id), task
     return tasks
 
 

@@ -43,9 +43,12 @@ async def submit(
     """
     site = Site(url, key)
     try:
-        for desk, _ in suite_tasks(entry.suite):
+        for desk, task in suite_tasks(entry.suite):
             if not agent.plays(desk):
                 raise InvalidRequest(f"{agent.name!r} does not play {desk.name}, which the suite needs.", "agent")
+            if agent.is_privileged(desk):
+                message = f"On {task.id}, {agent.name!r} is told what each text means, so it cannot be submitted."
+                raise InvalidRequest(message, "agent")
         earlier = await _find_open(site, entry)
         if resumed := bool(earlier and not fresh):
             submission = await site.call("GET", f"submissions/{earlier}/")

@@ -15,6 +15,19 @@ class Criterion(NamedTuple):
     judged: bool = False
 
 
+class GradedRecord(NamedTuple):
+    """A record that the case required, one that the agent wrote, or the two side by side."""
+
+    status: str
+    """`right`, `wrong` (another value), `unfounded` (written before its facts were shown), `missing` or `extra`."""
+    expected: str | None
+    done: str | None
+    page: str = ""
+    """The handbook's page that decides it."""
+    skills: tuple[str, ...] = ()
+    reason: str = ""
+
+
 class Verdict(NamedTuple):
     score: float
     outcome: str
@@ -24,6 +37,21 @@ class Verdict(NamedTuple):
     flags: tuple[str, ...] = ()
     truncated: bool = False
     """The step limit ended the episode, with something still to settle."""
+    records: tuple[GradedRecord, ...] = ()
+    tags: Mapping[str, tuple[str, ...]] = {}
+    """What to report the score by, such as `{"level": ("3",), "skill": ("amendment", "identity")}`."""
+    figures: Mapping[str, float] = {}
+    """Named amounts beside the score, such as rupees wrongly granted."""
+
+    def details_json(self) -> dict[str, Any] | None:
+        """The records, tags and figures, or None if it has none."""
+        if not (self.records or self.tags or self.figures):
+            return None
+        return {
+            "records": [record._asdict() | {"skills": list(record.skills)} for record in self.records],
+            "tags": {name: list(values) for name, values in self.tags.items()},
+            "figures": dict(self.figures),
+        }
 
     def criteria_json(self) -> dict[str, dict[str, Any]]:
         return {

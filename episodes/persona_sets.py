@@ -11,14 +11,25 @@ from deskbench.errors import Conflict, InvalidRequest, quoted
 from deskbench.registry import installed_task
 from episodes.models import Persona
 
+RESERVED_NAMES = ("train", "dev")
+"""A set may be named `test`, as sets were before that split existed. For the tasks that it holds, it then wins."""
+
 _NAME = re.compile(r"\w[\w.-]{0,99}")
 
 
 def check_set_name(name: str) -> None:
     if not _NAME.fullmatch(name):
         raise InvalidRequest(f"{quoted(name)} cannot name a set: use up to 100 letters, digits, `_`, `.` and `-`.")
-    if name in SPLIT_SIZES:
+    if name in RESERVED_NAMES:
         raise InvalidRequest(f"{name!r} is a built-in split. Choose another name.")
+
+
+def names_a_set(split: str, task_ids: Sequence[str] = ()) -> bool:
+    """Whether a split's name means an imported set, for any of these tasks or else for any task at all."""
+    if split in RESERVED_NAMES or split not in SPLIT_SIZES:
+        return split not in SPLIT_SIZES
+    members = Persona.objects.filter(position__isnull=False, collection=split)
+    return (members.filter(task_id__in=task_ids) if task_ids else members).exists()
 
 
 def check_set_fits(name: str, imported_version: int, task: Task) -> None:

@@ -57,6 +57,7 @@ def _grade(grade: Grade) -> Json:
         "outcome": grade.outcome or None,
         "explanation": grade.explanation,
         "criteria": grade.criteria,
+        "details": grade.details,
         "flags": grade.flags.split(),
         "error": grade.error or None,
         "model": grade.model or None,

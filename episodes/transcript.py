@@ -11,7 +11,7 @@ from episodes.play.plans import as_text
 def transcript_context(episode: Episode) -> Json:
     """Take the episode from `selectors.with_transcripts`."""
     desk = next((desk for desk in all_desks() if desk.name == episode.environment), None)
-    describe = desk.describe_action if desk else as_text
+    describe = desk.part_for(episode.task_id).describe_action if desk else as_text
     steps = list(episode.steps.all())
     return {
         "episode": episode,

@@ -9,7 +9,7 @@ from deskbench.dice import Dice
 from deskbench.errors import InvalidRequest, quoted
 from deskbench.registry import find_task, suite_tasks, task_name
 from episodes.models import Persona
-from episodes.persona_sets import check_set_fits
+from episodes.persona_sets import check_set_fits, names_a_set
 from evaluations.spec import DEFAULT_CASES, DEFAULT_SUITE, MAX_ATTEMPTS, RunSpec
 
 
@@ -53,7 +53,8 @@ def _check_size(attempts: int) -> None:
 
 
 def _is_imported(spec: RunSpec) -> bool:
-    return bool(spec.split) and spec.split not in SPLIT_SIZES
+    named = [task for _, task in (suite_tasks(spec.suite) if spec.suite else map(find_task, spec.tasks))]
+    return bool(spec.split) and names_a_set(spec.split, [task.id for task in named])
 
 
 def _tasks_in_set(name: str) -> list[str]:

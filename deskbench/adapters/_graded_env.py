@@ -5,13 +5,12 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
 
-from deskbench.cases import SPLIT_SIZES
 from deskbench.client import Env
 from deskbench.client.common import action_json, options_json
 from deskbench.client.local import local_case
 from deskbench.desk import Case, Json
 from deskbench.errors import Conflict
-from deskbench.options import Base, choose_seed, read_options
+from deskbench.options import Base, choose_case, read_options
 from deskbench.registry import find_task
 from deskbench.rollout import replay
 from deskbench.verdict import Criterion, Verdict
@@ -98,10 +97,11 @@ class GradedEnv:
 
     def _verdict_there(self, server: Env) -> Verdict:
         """The play routes give a score and no more. A desk is pure, so a replay gives the rest."""
-        if self._options.split in (None, *SPLIT_SIZES):
-            case = self.desk.new_case(self.task.id, choose_seed(self._options))
-        else:  # Only the server has an imported set, and it reveals the persona at the end.
-            case = Case(self.task.id, self.task.version, "", server.get_state()["persona"])
+        # Only the server has an imported set, which may be named `test`, and it reveals the persona at the end.
+        if self._options.split not in (None, "train", "dev") and (persona := server.get_state().get("persona")):
+            case = Case(self.task.id, self.task.version, "", persona)
+        else:
+            case = choose_case(self.desk, self.task, self._options)[0]
         rollout = replay(self.desk, case, self._actions)
         if not rollout.done or rollout.actions != self._actions:
             raise Conflict(f"The server plays {self.task.id} by other rules. Install the same release on both.")

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import Any, NamedTuple
 
-from deskbench.desk import Desk, Json
+from deskbench.desk import Case, Desk, Json
 from deskbench.errors import DeskbenchError
 
 
@@ -37,6 +37,9 @@ class Move(NamedTuple):
 class Player(ABC):
     """An agent within one episode."""
 
+    def follow(self, case: Case) -> None:  # noqa: B027 (only a privileged baseline may look at it)
+        """Called first, by whoever has the episode's case at hand."""
+
     @abstractmethod
     async def act(self, observation: Json) -> Move: ...
 
@@ -52,6 +55,10 @@ class Agent(ABC):
 
     def plays(self, desk: Desk[Any]) -> bool:
         return True
+
+    def is_privileged(self, desk: Desk[Any]) -> bool:
+        """Whether its players need `Player.follow`."""
+        return False
 
     @abstractmethod
     def begin(self, desk: Desk[Any], seed: int = 0) -> Player:

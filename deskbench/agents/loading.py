@@ -5,14 +5,14 @@ from deskbench.agents.builtin import BuiltinAgent
 from deskbench.agents.custom import CustomAgent, describe_exception
 from deskbench.agents.user_modules import import_users_module
 from deskbench.errors import InvalidRequest, quoted
-from deskbench.registry import all_desks
+from deskbench.registry import baseline_names
 
 
 def load_agent(name: str) -> Agent:
     """A built-in, or `package.module:callable`. The second runs code, so never pass a name that came over a network."""
     if ":" in name:
         return _import_agent(name)
-    valid = dict.fromkeys(baseline for desk in all_desks() for baseline in desk.baselines)
+    valid = baseline_names()
     for baseline in valid:
         if baseline.replace("-", "_") == name.replace("-", "_").lower():
             return BuiltinAgent(baseline)

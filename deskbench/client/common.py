@@ -7,16 +7,18 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Generic
 from uuid import UUID
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 from typing_extensions import Self, TypeVar
 
 from deskbench.cases import MAX_SEED
 from deskbench.client.address import read_address
 from deskbench.client.local import local_base
+from deskbench.client.record import as_record
 from deskbench.client.remote import Server
 from deskbench.desk import Desk, Json
 from deskbench.errors import InvalidRequest
 from deskbench.options import Base
+from deskbench.registry import all_tasks
 from deskbench.wire import clean
 
 if TYPE_CHECKING:
@@ -70,6 +72,8 @@ class Client:
         return local_base(self._desk)
 
     def _typed_state(self, state: Json) -> Any:
+        if self.state_model and _has_tools(state["task_id"]):
+            return as_record(state)
         return _reader(self.state_model)(state)
 
 
@@ -111,8 +115,25 @@ class AsyncClient(Client):
 
 
 def _reader(model: type[BaseModel] | None) -> Callable[[Json], Any]:
+    if model is None:
+        return lambda value: value
     # The validator itself: `model_validate` around it costs a noticeable share of an in-process step.
-    return model.__pydantic_validator__.validate_python if model else lambda value: value
+    validate = model.__pydantic_validator__.validate_python
+
+    def read(value: Json) -> Any:
+        try:
+            return validate(value)
+        except ValidationError:
+            if _has_tools(value.get("task_id")):
+                return as_record(value)
+            raise
+
+    return read
+
+
+def _has_tools(task_id: Any) -> bool:
+    """Such a task has models of its own, so its desk's typed client gives plain records for it."""
+    return task_id in all_tasks() and bool(all_tasks()[task_id][1].tools)
 
 
 def action_json(action: Any) -> Json:

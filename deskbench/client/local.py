@@ -6,7 +6,7 @@ from typing import Any
 from deskbench.desk import Case, Desk, Json
 from deskbench.episode_state import describe_episode
 from deskbench.errors import Conflict, InvalidRequest, NotFound, quoted
-from deskbench.options import Base, ResetOptions, choose_seed, choose_task
+from deskbench.options import Base, ResetOptions, choose_case, choose_task
 from deskbench.registry import get_desk
 
 
@@ -26,7 +26,7 @@ def local_case(base: Base, options: ResetOptions) -> tuple[Desk[Any], Case]:
             "There is no judge in this process: pass the `base_url` of a server with JUDGE_MODEL.", "judge"
         )
     desk, task = choose_task(base, options)
-    return desk, desk.new_case(task.id, choose_seed(options))
+    return desk, choose_case(desk, task, options)[0]
 
 
 class LocalEpisode:

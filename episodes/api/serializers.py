@@ -22,6 +22,7 @@ class StepSerializer(serializers.Serializer[Any]):
 
 class GradeSerializer(serializers.ModelSerializer[Grade]):
     criteria = serializers.DictField()
+    details = serializers.DictField(allow_null=True)
     flags = serializers.ListField(child=serializers.CharField())
     outcome = serializers.CharField(allow_null=True)
     error = serializers.CharField(allow_null=True)
@@ -29,7 +30,18 @@ class GradeSerializer(serializers.ModelSerializer[Grade]):
 
     class Meta:
         model = Grade
-        fields = ["source", "status", "score", "outcome", "explanation", "criteria", "flags", "error", "model"]
+        fields = [
+            "source",
+            "status",
+            "score",
+            "outcome",
+            "explanation",
+            "criteria",
+            "details",
+            "flags",
+            "error",
+            "model",
+        ]
         fields += ["rubric_version", "prompt_tokens", "completion_tokens", "created_at"]
 
 

@@ -26,6 +26,7 @@ class Grade(Leased):
     outcome = models.CharField(max_length=100, blank=True)
     explanation = models.TextField(blank=True)
     criteria = JsonTextField(default=dict, help_text="As `Verdict.criteria_json` gives them.")
+    details = JsonTextField(null=True, help_text="Records, tags and figures, as `Verdict.details_json` gives them.")
     flags = models.TextField(blank=True, help_text="Separated by spaces.")
     created_at = models.DateTimeField(default=timezone.now)
 

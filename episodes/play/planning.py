@@ -5,13 +5,13 @@ from contextlib import suppress
 
 from django.conf import settings
 
-from deskbench.cases import SPLIT_SIZES
 from deskbench.desk import Json
 from deskbench.errors import Conflict, InvalidRequest
-from deskbench.options import Base, ResetOptions, choose_seed, choose_task
+from deskbench.options import Base, ResetOptions, choose_case, choose_task, refuse_case_options
 from episodes.grades import judge_mode
 from episodes.ids import new_id_text
 from episodes.models import Episode
+from episodes.persona_sets import RESERVED_NAMES, names_a_set
 from episodes.play import stored
 from episodes.play.calls import Caller, StepCall
 from episodes.play.database import query
@@ -61,11 +61,12 @@ class CallPlanner:
             return await self._resume(caller, base, options.resume)
         desk, task = choose_task(base, options)
         judge = judge_mode(options.judge, task.judged)
-        if options.split is None or options.split in SPLIT_SIZES:
-            seed = choose_seed(options)
-            source = CaseSource(desk.new_case(task.id, seed), seed)
+        split = options.split
+        if split is None or split in RESERVED_NAMES or not await query(names_a_set, split, [task.id]):
+            source = CaseSource(*choose_case(desk, task, options))
         else:
-            source = await query(stored.imported_case, task.id, options.split, options.index, task.version)
+            source = await query(stored.imported_case, task.id, split, options.index, task.version)
+            refuse_case_options(task, options)
         setup = EpisodeSetup(new_id_text(), desk, task.id, judge, caller.user_id, "practice", options.episode_id or "")
         return plan_opening(setup, source, origin)
 

@@ -73,6 +73,7 @@ class GradeRow(NamedTuple):
     flags: str
     by_staff: bool
     lease_owner: str = ""
+    details: str | None = None
 
 
 class ResetRows(NamedTuple):
@@ -204,6 +205,7 @@ def plan_step(live: EpisodeInPlay, action: Json, usage: Json | None, by_staff: b
                 as_text(verdict.criteria_json()),
                 " ".join(verdict.flags),
                 by_staff,
+                details=as_text(details) if (details := verdict.details_json()) else None,
             ),
         )
         if setup.judge != "off":

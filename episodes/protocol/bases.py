@@ -13,7 +13,7 @@ def all_bases() -> dict[str, Base]:
     bases, oldest = {}, settings.DESKBENCH_DEFAULT_VERSION == "oldest"
     for desk in all_desks():
         bases[f"/{desk.name}"] = Base(desk, oldest=oldest)
-        bases |= {f"/{desk.name}/{task_id}": Base(desk, task_id, oldest=oldest) for task_id in desk.tasks}
+        bases |= {f"/{desk.name}/{task_id}": Base(desk, task_id, oldest=oldest) for task_id in desk.offered_tasks}
     desks = {desk.name: desk for desk in all_desks()}
     if settings.DESKBENCH_DEFAULT_ENV not in desks:
         raise ImproperlyConfigured(f"DESKBENCH_DEFAULT_ENV must be one of {', '.join(desks)}.")

@@ -18,6 +18,7 @@ from episodes.protocol.openapi import described
 from episodes.protocol.view import ProtocolView, body, caller
 
 MAX_ROWS = 10_000
+_SPLIT_TYPES = {"train": "train", "test": "test"}
 _LIST: Json = {"type": "array", "items": {}}
 
 
@@ -56,7 +57,7 @@ class SplitsView(ProtocolView):
     async def get(self, request: Request, base: Base, name: str) -> Response:
         await caller(request)
         sizes = await query(_split_sizes, _task_id(base, name))
-        return Response([{"name": split, "type": "train" if split == "train" else "validation"} for split in sizes])
+        return Response([{"name": split, "type": _SPLIT_TYPES.get(split, "validation")} for split in sizes])
 
 
 class CasesView(ProtocolView):

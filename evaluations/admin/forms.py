@@ -2,12 +2,12 @@ from typing import Any
 
 from django import forms
 
-from deskbench.registry import SUITES, all_desks, every_version, task_name
+from deskbench.registry import SUITES, baseline_names, every_version, task_name
 from evaluations.spec import DEFAULT_CASES, DEFAULT_SUITE, RunSpec
 
 
 def _agents() -> list[tuple[str, str]]:
-    names = dict.fromkeys(name for desk in all_desks() for name in desk.baselines)
+    names = baseline_names()
     return [("", "None: a model plays"), *((name, name) for name in names)]
 
 
@@ -20,7 +20,9 @@ class NewRunForm(forms.Form):
     tasks = forms.MultipleChoiceField(
         label="Or these tasks", choices=lambda: [(task_name(task),) * 2 for _, task in every_version()], required=False
     )
-    split = forms.CharField(required=False, help_text="train, dev, or an imported set with its task chosen above.")
+    split = forms.CharField(
+        required=False, help_text="train, dev, test, or an imported set with its task chosen above."
+    )
     cases = forms.IntegerField(label="Cases per task", initial=DEFAULT_CASES)
     repeats = forms.IntegerField(initial=RunSpec.repeats)
     seed = forms.IntegerField(initial=RunSpec.seed, help_text="The same seed gives every agent the same cases.")

@@ -28,7 +28,7 @@ class NewRunSerializer(serializers.Serializer[Any]):
     agent = _name("A built-in agent, such as `oracle`.")
     suite = serializers.ChoiceField(SUITES, required=False)
     tasks = serializers.ListField(child=serializers.CharField(max_length=100), required=False, max_length=100)
-    split = _name("`train`, `dev` or an imported set.")
+    split = _name("`train`, `dev`, `test` or an imported set.")
     cases = _whole("cases")
     repeats = _whole("repeats")
     seed = _whole("seed")

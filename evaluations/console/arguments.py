@@ -25,7 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("which cases").add_argument
     add("--suite", help=f"{' or '.join(SUITES)}. Default: {DEFAULT_SUITE}.")
     add("--task", action="append", help="A task in place of a suite, as live_call or live_call@1; repeatable.")
-    add("--split", help="train, dev, or the name of an imported set.")
+    add("--split", help="train, dev, test, or the name of an imported set.")
     add("--cases", type=int, metavar="N", help=f"Per task. Default: {DEFAULT_CASES}, or the whole of an imported set.")
     add("--repeats", type=int, metavar="K", help=f"Plays of each case. Default: {RunSpec.repeats}.")
     add("--seed", type=int, help=f"The same seed gives the same cases. Default: {RunSpec.seed}.")

@@ -79,9 +79,11 @@ class AttemptRunner:
     async def _play_on(self, attempt: Attempt, begun: bool, result: Result) -> bool:
         """False if someone else moved the episode on, as a worker that has lost its lease may."""
         opening = partial(take_up, attempt) if begun else partial(begin, self._run, attempt)
-        desk, past, reply = await _patiently(opening)
+        desk, past, reply, case = await _patiently(opening)
         seed = Dice("agent", self._run.seed, attempt.task_id, attempt.case, attempt.repeat).between(0, 2**31)
         player = self._agent.begin(desk, seed)
+        if case and self._agent.is_privileged(desk):
+            player.follow(case)
         for observation, step in past:
             player.recall(observation, step.action, step.usage)
             result.count(step.usage)

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from deskbench.desk import Desk, Json
+from deskbench.desk import Case, Desk, Json
 from deskbench.registry import find_task
 from episodes.models import Step
 from episodes.persona_sets import imported_case_under
@@ -17,6 +17,7 @@ class OpenedEpisode(NamedTuple):
     past: list[tuple[Json, Step]]
     """Each stored step, with the observation that it answered."""
     reply: Json
+    case: Case | None = None
 
 
 Standing = OpenedEpisode  # The released name.
@@ -30,7 +31,8 @@ async def begin(run: Run, attempt: Attempt) -> OpenedEpisode:
         assert attempt.seed is not None
         source = CaseSource(desk.new_case(task.id, attempt.seed), attempt.seed)
     place, judge = PlaceInGroup(run.id, attempt.position), "background" if run.judge else "off"
-    return OpenedEpisode(desk, [], await play.begin_attempt(attempt.episode_id, desk, source, place, judge))
+    reply = await play.begin_attempt(attempt.episode_id, desk, source, place, judge)
+    return OpenedEpisode(desk, [], reply, source.case)
 
 
 async def take_up(attempt: Attempt) -> OpenedEpisode:
@@ -38,4 +40,4 @@ async def take_up(attempt: Attempt) -> OpenedEpisode:
     if not stored.rollout.done:
         stored.refuse_unless_open()
     past = list(zip(stored.rollout.observations, stored.steps, strict=False))
-    return OpenedEpisode(stored.in_play.setup.desk, past, stored.reply(len(past)))
+    return OpenedEpisode(stored.in_play.setup.desk, past, stored.reply(len(past)), stored.episode.case)

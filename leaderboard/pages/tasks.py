@@ -25,7 +25,7 @@ def _as_ranked(task: Task) -> Task:
 @require_safe
 def tasks_page(request: HttpRequest) -> HttpResponse:
     desks = [
-        (desk, sorted(map(_as_ranked, desk.tasks.values()), key=lambda task: task.suite != "hard"))
+        (desk, sorted(map(_as_ranked, desk.offered_tasks.values()), key=lambda task: task.suite != "hard"))
         for desk in all_desks()
     ]
     return render(request, "leaderboard/tasks.html", {"desks": desks})
@@ -66,6 +66,7 @@ def _example(task_id: str) -> Json:
     verdict = desk.grade(state)
     grade = Grade(source=Grade.Source.RULES, status=Grade.Status.DONE, criteria=verdict.criteria_json())
     grade.score, grade.outcome, grade.explanation = verdict.score, verdict.outcome, verdict.explanation
+    grade.details = verdict.details_json()
     episode._prefetched_objects_cache = {"steps": steps, "grades": [grade]}  # type: ignore[attr-defined]
     return {"instructions": rollout.observations[0]["instructions"], **transcript_context(episode)}
 

@@ -37,7 +37,9 @@ def test_train_ends_before_dev_begins():
     assert split_seed("train", SPLIT_SIZES["train"] - 1) < split_seed("dev", 0)
 
 
-@pytest.mark.parametrize(("split", "index", "message"), [("test", 0, "train, dev"), ("dev", 10_000, "0 to 9999")])
+@pytest.mark.parametrize(
+    ("split", "index", "message"), [("final", 0, "train, dev, test"), ("dev", 10_000, "0 to 9999")]
+)
 def test_a_case_outside_the_splits_is_refused(split, index, message):
     with pytest.raises(InvalidRequest, match=message):
         split_seed(split, index)

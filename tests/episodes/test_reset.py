@@ -48,7 +48,7 @@ def test_the_root_plays_the_default_desk(make_site):
         ("", {"seed": -1}, "seed"),
         ("", {"seed": 2**63}, "seed"),
         ("", {"seed": True}, "seed"),
-        ("", {"split": "test", "index": 0}, "train, dev"),
+        ("", {"split": "final", "index": 0}, "train, dev, test"),
         ("", {"split": "dev"}, "index"),
         ("", {"index": 1}, "split"),
         ("", {"split": "dev", "index": 0, "seed": 1}, "seed"),

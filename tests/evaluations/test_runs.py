@@ -215,7 +215,7 @@ def test_the_database_refuses_an_impossible_attempt(fields):
         ("--agent oracle --task nothing", "Unknown task"),
         ("--agent oracle --suite easy", "Unknown suite"),
         ("--agent oracle --suite hard --task walk_in", "not both"),
-        ("--agent oracle --split test", "Valid: train, dev"),
+        ("--agent oracle --split final", "Valid: train, dev, test"),
         ("--agent oracle --cases 0", "`cases` must be from 1"),
         ("--agent oracle --cases 60000", "up to 100,000 attempts"),
         ("--agent oracle --concurrency 9999", "`concurrency` must be"),

@@ -48,6 +48,7 @@ def scheme_desk():
 class HalfPaidDesk:
     """The next version of any desk. It pays by its own rules whatever version a case names, so a wrong choice shows."""
 
+    offered_tasks, part_for = Desk.offered_tasks, Desk.part_for
     versions, at_version, for_case = Desk.versions, Desk.at_version, Desk.for_case
 
     def __init__(self, desk):
