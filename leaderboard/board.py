@@ -10,6 +10,7 @@ from django.db.models.functions import Lower
 
 from deskbench.errors import InvalidRequest, quoted
 from deskbench.registry import SUITES
+from deskbench.wire import clean_text
 from leaderboard.models import Submission
 from leaderboard.selectors import public_submissions
 from leaderboard.suites import current_versions, read_versions
@@ -31,8 +32,9 @@ class Board:
         suite = _choice(query, "suite", SUITES) or SUITES[0]
         current = current_versions(suite)
         versions = query.get("versions") or current
-        if versions != current and versions not in (earlier := earlier_versions(suite)):
-            valid = "; ".join([current, *earlier])
+        # An open submission links to its board too, which may still be empty.
+        if versions != current and not _has_submissions(suite, versions):
+            valid = "; ".join([current, *earlier_versions(suite)])
             raise InvalidRequest(f"Unknown versions {quoted(versions)}. Valid: {valid}.", "versions")
         search = query.get("q", "").strip()
         if len(search) > MAX_SEARCH:
@@ -77,6 +79,10 @@ def earlier_versions(suite: str) -> dict[str, int]:
     others = public_submissions().filter(suite=suite).exclude(versions=current_versions(suite))
     entries = Count("table", filter=~Q(table=Submission.Table.BASELINE))
     return dict(others.values_list("versions").annotate(entries=entries).order_by("-versions"))
+
+
+def _has_submissions(suite: str, versions: str) -> bool:
+    return Submission.objects.filter(suite=suite, versions=clean_text(versions)).exists()
 
 
 def _choice(query: Mapping[str, Any], name: str, valid: tuple[str, ...]) -> str:

@@ -7,7 +7,7 @@ from django.utils import timezone
 from deskbench.statistics import Estimate
 from episodes.ids import new_id
 from evaluations.models import Run
-from leaderboard.suites import read_versions
+from leaderboard.suites import current_versions, read_versions
 from leaderboard.validators import one_public_line, web_link
 
 
@@ -95,6 +95,10 @@ class Submission(models.Model):
     @property
     def finished(self) -> bool:
         return self.status == self.Status.FINISHED
+
+    @property
+    def is_of_earlier_versions(self) -> bool:
+        return self.versions != current_versions(self.suite)
 
     @property
     def task_versions(self) -> dict[str, int]:

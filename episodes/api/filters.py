@@ -22,6 +22,7 @@ class MomentFilter(filters.IsoDateTimeFilter):
 
 class EpisodeFilter(filters.FilterSet):
     task = filters.CharFilter("task_id", help_text="The same as `task_id`.")
+    task_version = filters.NumberFilter("task_version", min_value=0, max_value=2**31 - 1, decimal_places=0)
     kind = filters.CharFilter(method="of_kind", help_text="Matches only episodes whose persona may be shown.")
     score_min = filters.NumberFilter("score", "gte")
     score_max = filters.NumberFilter("score", "lte")

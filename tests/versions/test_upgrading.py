@@ -16,6 +16,7 @@ from deskbench.options import Base, ResetOptions
 from deskbench.registry import find_task, get_desk
 from deskbench.verify import verify
 from episodes.export import as_chat
+from episodes.keys import create_key
 from episodes.models import Episode
 from episodes.persona_sets import import_set
 from episodes.play.calls import WORKER, StepCall
@@ -34,6 +35,7 @@ from leaderboard.suites import current_versions
 from schemeenv.env.applicants import read_applicants
 from tests.leaderboard.entries import CASES, account, play_out, row
 from tests.support.play import oracle
+from tests.support.servers import bearer
 
 APPLICANTS = Path(__file__).parents[2] / "examples" / "applicants.csv"
 
@@ -73,6 +75,9 @@ def test_an_open_episode_goes_on_and_is_exported_under_its_own_version(upgrade, 
     assert of_tasks(Episode.objects.all(), ["live_call"]).count() == 2
     call_command("export", "--format=messages", f"--task=live_call@{old.task_version}", f"--out={tmp_path / 'out'}")
     assert json.loads((tmp_path / "out").read_text())["id"] == str(old.id)
+    staff = bearer(create_key(account("staff", is_staff=True)))
+    listed = Client().get("/api/v1/episodes/", {"task_version": new.task_version}, headers=staff).json()["results"]
+    assert [each["id"] for each in listed] == [str(new.id)]
     with pytest.raises(InvalidRequest, match="no version 99"):
         of_tasks(Episode.objects.all(), ["live_call@99"])
 
@@ -112,6 +117,7 @@ def test_an_open_submission_finishes_and_replays_under_its_versions(upgrade):
     spec = RunSpec(agent="oracle", suite="hard")
     verified = entries.create_entry(spec, entries.describe_entry(spec))
     upgrade()
+    assert Client().get("/", {"versions": submission.versions}).status_code == 200
     play_out(submission)
     played(verified)
     entries.publish_whole_entries()
@@ -135,6 +141,8 @@ def test_the_board_starts_afresh_and_links_to_the_earlier_one(upgrade):
     assert link in board and "(2 entries)" in board
     earlier = Client().get("/" + link.replace("&amp;", "&"), headers={"Accept": "text/html"}).text
     assert "Earlier best" in earlier and "Newcomer" not in earlier
+    notices = ["earlier task versions" in Client().get(entry.get_absolute_url()).text for entry in (old[0], new)]
+    assert notices == [True, False]
 
 
 def test_a_third_desk_that_calls_its_task_hard_changes_nothing_on_the_board(monkeypatch):
