@@ -18,7 +18,8 @@ class Rollout(NamedTuple):
 def play(desk: Desk[Any], case: Case, policy: Policy, most_steps: int | None = None) -> Rollout:
     """Plays to the episode's end, or until `most_steps` have been played."""
     state, observation = desk.start(case)
-    observations, actions, rewards, done = [observation], [], [], False
+    actions: list[Json] = []
+    observations, rewards, done = [observation], [], False
     read = policy.read if isinstance(policy, PrivilegedPolicy) else None
     while not done and len(actions) != most_steps:
         if read:

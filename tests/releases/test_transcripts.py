@@ -13,8 +13,13 @@ TASKS = [
 ]
 
 
+@pytest.mark.parametrize("with_trial_version", [False, pytest.param(True, marks=pytest.mark.slow)])
 @pytest.mark.parametrize(("release", "pinned"), TASKS)
-def test_the_same_seeds_and_actions_get_the_same_cases_words_rewards_and_grades(release, pinned):
+def test_the_same_seeds_and_actions_get_the_same_cases_words_rewards_and_grades(
+    release, pinned, with_trial_version, upgrade
+):
+    if with_trial_version:
+        upgrade()
     desk, task = released_task(pinned["id"], pinned["version"])
     assert desk.name == pinned["desk"]
     assert (task.max_steps, task.mix, task.judged) == (pinned["max_steps"], pinned["mix"], pinned["judged"])
