@@ -8,8 +8,11 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 serve: .venv/installed
 	@exec $(BIN)/deskbench serve $(ARGS)
 
+# SLOW=1 adds the tests that are marked slow. There are four workers even on two cores, because many tests wait.
+# Without bytecode files, each process would compile the project again.
 test: .venv/installed-dev
-	$(BIN)/python -m pytest --numprocesses=auto --maxprocesses=4 $(ARGS)
+	env -u PYTHONDONTWRITEBYTECODE $(BIN)/python -m pytest --numprocesses=4 --dist=loadfile --no-loadscope-reorder \
+		$(if $(filter-out 0,$(SLOW)),,-m "not slow") $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

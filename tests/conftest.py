@@ -1,5 +1,8 @@
+import gc
 import os
+import shutil
 from contextlib import ExitStack
+from functools import cache
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -13,14 +16,21 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+gc.set_threshold(50_000)
+
 DATABASES = ["sqlite", "postgres"]
 
 
-def _or_skip(start, *arguments):
+def _or_skip(start, *arguments, **options):
     try:
-        return start(*arguments)
+        return start(*arguments, **options)
     except Missing as missing:
         pytest.skip(str(missing))
+
+
+def pytest_collection_finish():
+    # What has been imported is never garbage, and the collector would walk it again and again.
+    gc.freeze()
 
 
 @pytest.hookimpl(wrapper=True)
@@ -33,14 +43,14 @@ def pytest_runtest_makereport():
 
 @pytest.fixture(scope="session")
 def postgres():
-    with _or_skip(Postgres) as server:
+    with _or_skip(Postgres, fsync=False) as server:
         yield server
 
 
 @pytest.fixture
 def own_postgres():
     """A Postgres that the test may stop."""
-    with _or_skip(Postgres) as server:
+    with _or_skip(Postgres, fsync=False) as server:
         yield server
 
 
@@ -55,20 +65,37 @@ def chromium_path():
     return _or_skip(find_program, "chromium", "chromium")
 
 
-def _database_settings(request, database):
-    return {"DATABASE_URL": request.getfixturevalue("postgres").new_database()} if database == "postgres" else {}
+@pytest.fixture(scope="session")
+def new_site(request, tmp_path_factory):
+    """Like `make_site`, for a fixture of wider scope, which must use the site in a `with`."""
+
+    @cache
+    def template(database):
+        site = new(database, migrated=False)
+        site.run("migrate")
+        return site
+
+    def new(database="sqlite", migrated=True, forked=True, **environment):
+        home = tmp_path_factory.mktemp("home")
+        if database == "postgres":
+            source = [template(database).settings["DATABASE_URL"]] if migrated else []
+            environment["DATABASE_URL"] = request.getfixturevalue("postgres").new_database(*source)
+        elif migrated and "DATABASE_URL" not in environment:
+            for path in template(database).home.glob("deskbench.sqlite3*"):
+                shutil.copy(path, home)
+        return Site(home, forked, **environment)
+
+    return new
 
 
 @pytest.fixture
-def make_site(request, tmp_path_factory):
-    """`make_site(database="sqlite", **environment)`: a fresh installation, whose processes end with the test."""
+def make_site(new_site):
+    """`make_site(database="sqlite", **environment)`: a fresh installation, whose processes end with the test.
+
+    Its database is a copy of a migrated one, unless `migrated=False`. With `forked=False`, see `support.forks`.
+    """
     with ExitStack() as stack:
-
-        def make(database="sqlite", **environment):
-            home = tmp_path_factory.mktemp("home")
-            return stack.enter_context(Site(home, **_database_settings(request, database), **environment))
-
-        yield make
+        yield lambda *arguments, **options: stack.enter_context(new_site(*arguments, **options))
 
 
 @pytest.fixture(params=DATABASES)
@@ -78,14 +105,13 @@ def site(request, make_site):
 
 
 @pytest.fixture(scope="session")
-def shared_sites(request, tmp_path_factory):
+def shared_sites(new_site):
     sites = {}
     with ExitStack() as stack:
 
         def get(database):
             if database not in sites:
-                home = tmp_path_factory.mktemp("home")
-                site = stack.enter_context(Site(home, **_database_settings(request, database)))
+                site = stack.enter_context(new_site(database))
                 site.server = site.serve()
                 sites[database] = site
             return sites[database]

@@ -2,13 +2,13 @@
 
 import re
 import shlex
-import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 from django.core.management import get_commands, load_command_class
 
+from tests.support import forks
 from tests.support.environment import clean_environment
 from tests.support.model_endpoint import ModelEndpoint
 
@@ -34,7 +34,7 @@ def test_a_python_sample_runs(page, code, server, tmp_path):
         env = clean_environment(
             ENV_URL=server.url, API_BASE_URL=endpoint.url, MODEL_NAME="test", DESKBENCH_HOME=tmp_path
         )
-        result = subprocess.run([sys.executable, "sample.py"], cwd=tmp_path, env=env, capture_output=True, text=True)
+        result = forks.run([sys.executable, "sample.py"], cwd=tmp_path, env=env)
     assert result.returncode == 0, result.stderr
 
 

@@ -1,13 +1,13 @@
 import json
 import re
 import socket
-import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
 from deskbench.registry import suite_tasks
+from tests.support import forks
 from tests.support.environment import clean_environment
 from tests.support.model_endpoint import ModelEndpoint, Reply, in_turn
 
@@ -30,9 +30,7 @@ def infer(server, model, tmp_path):
     def run(*arguments, **settings):
         settings = {"ENV_URL": server.url, "API_BASE_URL": model.url, "MODEL_NAME": "org/model", **settings}
         command = [sys.executable, SCRIPT, *arguments]
-        result = subprocess.run(
-            command, env=clean_environment(**settings), cwd=tmp_path, capture_output=True, text=True
-        )
+        result = forks.run(command, env=clean_environment(**settings), cwd=tmp_path)
         assert "Traceback" not in result.stderr
         assert [line for line in result.stdout.splitlines() if not LINE.fullmatch(line)] == []
         return result

@@ -16,7 +16,7 @@ def alive(processes):
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_it_serves_every_port_and_stops_cleanly_with_its_children(make_site, number):
-    site, other_port = make_site(), free_port()
+    site, other_port = make_site(migrated=False, forked=False), free_port()
     server = site.serve("--port", str(other_port), "--workers", "2", worker=True)
     assert httpx.get(f"http://127.0.0.1:{other_port}/health").json() == {"status": "healthy"}
     assert finish(server, "missing_data")["observation"]["grader_score"] == 1
@@ -42,7 +42,7 @@ def test_a_dead_child_is_replaced_and_none_outlives_a_killed_server(make_site):
 
 
 def test_a_fresh_home_gets_its_own_private_secret_and_no_account(make_site):
-    sites = [make_site(), make_site()]
+    sites = [make_site(migrated=False), make_site(migrated=False)]
     for site in sites:
         site.run("export")
     keys = [site.home / "secret_key" for site in sites]

@@ -4,12 +4,12 @@ from websockets.sync.client import connect
 
 from tests.support.play import ASK_OCCUPATION, ask, finish, reset, step
 from tests.support.programs import wait_until
-from tests.support.servers import Site, bearer
+from tests.support.servers import bearer
 
 
 @pytest.fixture(scope="module")
-def locked(tmp_path_factory):
-    with Site(tmp_path_factory.mktemp("home"), DESKBENCH_ACCESS="keys") as site:
+def locked(new_site):
+    with new_site(DESKBENCH_ACCESS="keys") as site:
         site.server = site.serve()
         site.asha, site.ravi, site.staff = site.create_key("asha"), site.create_key("ravi"), site.create_key("op", True)
         yield site

@@ -1,13 +1,14 @@
 import asyncio
 
 import pytest
-from mcp import ClientSession
-from mcp.client.streamable_http import streamable_http_client
 
 from tests.support.play import MISSING_DATA_PLAY, record
 
 
 def test_the_official_client_plays_an_episode(server):
+    from mcp import ClientSession
+    from mcp.client.streamable_http import streamable_http_client
+
     async def play():
         async with streamable_http_client(f"{server.url}/schemeenv/mcp") as streams, ClientSession(*streams[:2]) as mcp:
             await mcp.initialize()

@@ -5,8 +5,6 @@ import subprocess
 import sys
 
 import pytest
-from openenv.cli._validation import validate_running_environment
-from openenv.core import GenericEnvClient
 
 from deskbench.registry import all_tasks
 from episodes.protocol.bases import all_bases
@@ -15,6 +13,8 @@ from tests.support.play import oracle
 
 @pytest.mark.parametrize("task_id", all_tasks())
 def test_its_client_plays_every_task_to_one(server, task_id):
+    from openenv.core import GenericEnvClient
+
     policy, steps = oracle(task_id), 0
     with GenericEnvClient(base_url=f"{server.url}/{all_tasks()[task_id][0].name}").sync() as env:
         result = env.reset(task_id=task_id, seed=5)
@@ -26,6 +26,8 @@ def test_its_client_plays_every_task_to_one(server, task_id):
 
 @pytest.mark.parametrize("base", all_bases())
 def test_its_validator_passes_every_base(server, base):
+    from openenv.cli._validation import validate_running_environment
+
     report = validate_running_environment(server.url + base, timeout_s=60)
     assert report["passed"], report
 

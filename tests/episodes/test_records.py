@@ -4,12 +4,12 @@ from datetime import datetime, timedelta, timezone
 import pytest
 
 from tests.support.play import ASK_OCCUPATION, finish, record, reset, step
-from tests.support.servers import Site, bearer
+from tests.support.servers import bearer
 
 
 @pytest.fixture(scope="module")
-def played(tmp_path_factory):
-    with Site(tmp_path_factory.mktemp("home")) as site:
+def played(new_site):
+    with new_site() as site:
         server = site.server = site.serve()
         site.staff = bearer(site.create_key("op", staff=True))
         site.ids = {"right": finish(server, "missing_data")["episode_id"], "wrong": reset(server)}

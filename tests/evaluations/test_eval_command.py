@@ -13,7 +13,7 @@ def evaluate(site, *arguments, **settings):
 
 
 def test_a_fresh_install_plays_baselines_and_writes_a_bundle(make_site):
-    site = make_site()
+    site = make_site(migrated=False)
     done = site.run("eval", "--agent", "oracle", "--agent", "random", "--suite", "hard", "--cases", 6, "--out", "out")
     (bundle,) = (site.home / "out").iterdir()
     stamp = bundle.name.removeprefix("report_")

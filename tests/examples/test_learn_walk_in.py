@@ -1,8 +1,8 @@
 import json
-import subprocess
 import sys
 from pathlib import Path
 
+from tests.support import forks
 from tests.support.environment import clean_environment
 
 SCRIPT = Path(__file__).parents[2] / "examples" / "learn_walk_in.py"
@@ -10,8 +10,7 @@ SCRIPT = Path(__file__).parents[2] / "examples" / "learn_walk_in.py"
 
 def test_a_short_training_beats_every_blind_baseline_and_draws_its_curve(tmp_path):
     options = ["--updates", "130", "--checks", "1", "--dev-cases", "128", "--curve", tmp_path / "curve.png"]
-    env = clean_environment(OPENBLAS_NUM_THREADS=1)
-    result = subprocess.run([sys.executable, SCRIPT, *options], env=env, capture_output=True, text=True)
+    result = forks.run([sys.executable, SCRIPT, *options], env=clean_environment())
     assert result.returncode == 0, result.stderr
     before, after, summary = map(json.loads, result.stdout.splitlines())
     blind = [score for name, score in summary["baselines"].items() if name not in ("oracle", "ask_everything")]

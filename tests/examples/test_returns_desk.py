@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
+from tests.support import forks
 from tests.support.environment import clean_environment
 from tests.support.play import record, step
-from tests.support.servers import Site
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "returns_desk"
 
@@ -40,14 +40,14 @@ def installed(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def shop(installed, tmp_path_factory):
-    with Site(tmp_path_factory.mktemp("home"), PYTHONPATH=installed) as site:
+def shop(installed, new_site):
+    with new_site(PYTHONPATH=installed) as site:
         yield site
 
 
 def test_it_keeps_the_contract_and_plays_through_the_adapters(installed, tmp_path):
     command, env = [sys.executable, "-c", CONTRACT_AND_ADAPTERS], clean_environment(PYTHONPATH=installed)
-    result = subprocess.run(command, env=env, cwd=tmp_path, capture_output=True, text=True)
+    result = forks.run(command, env=env, cwd=tmp_path)
     assert result.stdout.startswith("It was bought"), result.stderr
 
 

@@ -5,7 +5,6 @@ import pytest
 from tests.grading.judging import judge_settings, play_on, scoring
 from tests.support.model_endpoint import ModelEndpoint, Reply, in_turn
 from tests.support.programs import wait_until
-from tests.support.servers import Site
 
 
 @pytest.fixture(scope="module")
@@ -15,8 +14,8 @@ def endpoint():
 
 
 @pytest.fixture(scope="module")
-def site(endpoint, tmp_path_factory):
-    with Site(tmp_path_factory.mktemp("home"), **judge_settings(endpoint)) as site:
+def site(endpoint, new_site):
+    with new_site(**judge_settings(endpoint)) as site:
         site.server = site.serve(worker=True)
         wait_until(lambda: site.sql("SELECT 1 FROM workers_heartbeat"), 120, "the worker")
         yield site

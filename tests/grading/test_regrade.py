@@ -5,7 +5,6 @@ import pytest
 
 from tests.grading.judging import judge_rows, judge_settings, play_many, play_on, post, scoring
 from tests.support.model_endpoint import Reply, in_turn
-from tests.support.servers import Site
 
 
 def test_regrade_judges_on_a_worker_of_its_own_and_keeps_earlier_grades(site, endpoint):
@@ -38,8 +37,8 @@ def test_regrade_judges_on_a_worker_of_its_own_and_keeps_earlier_grades(site, en
 
 
 @pytest.fixture(scope="module")
-def idle_site(tmp_path_factory):
-    with Site(tmp_path_factory.mktemp("home")) as site:
+def idle_site(new_site):
+    with new_site() as site:
         server = site.serve()
         site.ids = {task: post(server, "/reset", {"task_id": task})["episode_id"] for task in ("card_block", "walk_in")}
         server.stop()

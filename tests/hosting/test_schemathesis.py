@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 
+@pytest.mark.slow
 @pytest.mark.timeout(900)
 def test_no_generated_request_gets_a_server_error(site, tmp_path):
     server, key = site.serve(), site.create_key("op", staff=True)

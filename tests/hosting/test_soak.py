@@ -45,6 +45,7 @@ async def keep_playing(url, seeds, answered, stop):
                 await asyncio.sleep(0.05)
 
 
+@pytest.mark.slow
 @pytest.mark.timeout(SECONDS + 900)
 def test_nothing_is_lost_or_doubled_while_things_break(make_site, own_postgres, redis_server):
     with ModelEndpoint(model_and_judge) as endpoint:

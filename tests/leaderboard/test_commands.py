@@ -124,7 +124,7 @@ def test_publish_refuses_what_the_board_cannot_rank(database, options):
 
 
 def test_a_fresh_site_plays_its_baselines(make_site):
-    server = make_site(DESKBENCH_BASELINES="on").serve(worker=True)
+    server = make_site(migrated=False, DESKBENCH_BASELINES="on").serve(worker=True)
 
     def all_three():
         rows = server.http.get("/api/v1/leaderboard/").json()["results"]

@@ -41,7 +41,9 @@ def wait_until(check, timeout=60, what="the condition", pause=0.05):
 
 
 class Postgres:
-    def __init__(self):
+    def __init__(self, fsync=True):
+        """Without `fsync`, what is committed outlives Postgres but not the machine."""
+        self._fsync = "on" if fsync else "off"
         debian = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
         self._programs = Path(find_program("initdb", "postgresql", *debian)).resolve().parent
         self.folder = Path(tempfile.mkdtemp(prefix="deskbench-postgres-"))
@@ -62,7 +64,7 @@ class Postgres:
         subprocess.run([self._programs / program, *arguments], check=True)
 
     def start(self):
-        options = f"-p {self.port} -h 127.0.0.1 -k {self.folder} -c max_connections=300"
+        options = f"-p {self.port} -h 127.0.0.1 -k {self.folder} -c max_connections=300 -c fsync={self._fsync}"
         self._run("pg_ctl", "--wait", "--log", self.folder / "log", "--options", options, "start")
 
     def stop(self, mode="fast"):
@@ -71,11 +73,11 @@ class Postgres:
     def url(self, database):
         return f"postgres://deskbench@127.0.0.1:{self.port}/{database}"
 
-    def new_database(self):
-        """The URL of an empty database."""
+    def new_database(self, copy_of="template1"):
+        """The URL of an empty database, or of a copy of the one with that name or URL."""
         name = f"deskbench_{uuid.uuid4().hex}"
         with psycopg.connect(self.url("postgres"), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE {copy_of.rpartition('/')[2]}")
         return self.url(name)
 
     def __enter__(self):

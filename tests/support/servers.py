@@ -1,28 +1,34 @@
 """A real installation of Deskbench: a home folder and a database, with servers and workers as child processes."""
 
-import os
 import signal
 import sqlite3
 import subprocess
 import sys
 from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 
 import httpx
 import psycopg
 
+from tests.support import forks
 from tests.support.environment import clean_environment
 from tests.support.programs import free_port, wait_until
 
 COMMAND = [sys.executable, "-m", "deskbench_config"]
+# Never used, but each client would load the certificates again.
+_TLS = httpx.create_ssl_context()
 
 
 class Process:
-    def __init__(self, command, env, log):
-        self._command, self._env, self.log = command, env, Path(log)
+    def __init__(self, command, env, log, forked=False):
+        self._command, self._env, self.log, self._forked = command, env, Path(log), forked
         self.start()
 
     def start(self):
+        if self._forked:
+            self.process = forks.start(self._command, self._env, self.log.parent, self.log, self.log)
+            return
         with self.log.open("ab") as log:
             self.process = subprocess.Popen(
                 self._command, env=self._env, cwd=self.log.parent, stdout=log, stderr=log, start_new_session=True
@@ -33,9 +39,7 @@ class Process:
 
     def kill(self):
         """`kill -9`, of its children too."""
-        with suppress(ProcessLookupError):
-            os.killpg(self.process.pid, signal.SIGKILL)
-        self.process.wait()
+        forks.kill_group(self.process)
 
     def stop(self, number=signal.SIGTERM):
         self.process.send_signal(number)
@@ -45,12 +49,12 @@ class Process:
 class Server(Process):
     """`start` after `kill` brings it back on the same port."""
 
-    def __init__(self, arguments, env, log, command=COMMAND):
+    def __init__(self, arguments, env, log, command=COMMAND, forked=False):
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.socket_url = f"ws://127.0.0.1:{self.port}"
-        self.http = httpx.Client(base_url=self.url, timeout=90, trust_env=False)
-        super().__init__([*command, "serve", "--port", str(self.port), *arguments], env, log)
+        self.http = httpx.Client(base_url=self.url, timeout=90, trust_env=False, verify=_TLS)
+        super().__init__([*command, "serve", "--port", str(self.port), *arguments], env, log, forked)
 
     def start(self):
         super().start()
@@ -64,10 +68,10 @@ class Server(Process):
 
 
 class Site:
-    """Keyword arguments are environment variables."""
+    """Keyword arguments are environment variables. Unless `forked`, each process is a new interpreter."""
 
-    def __init__(self, home, **settings):
-        self.home = Path(home)
+    def __init__(self, home, forked=False, **settings):
+        self.home, self.forked = Path(home), forked
         self.home.mkdir(parents=True, exist_ok=True)
         self.settings = {"DESKBENCH_HOME": self.home, "DESKBENCH_BASELINES": "off", **settings}
         self._processes = []
@@ -80,19 +84,19 @@ class Site:
 
     def serve(self, *arguments, worker=False, **settings):
         arguments = arguments if worker else (*arguments, "--no-worker")
-        self._processes.append(Server(arguments, self.env(**settings), self._log()))
+        self._processes.append(Server(arguments, self.env(**settings), self._log(), forked=self.forked))
         return self._processes[-1]
 
     def spawn(self, *arguments, **settings):
         """A command in the background, such as `worker`."""
-        self._processes.append(Process([*COMMAND, *map(str, arguments)], self.env(**settings), self._log()))
+        command = [*COMMAND, *map(str, arguments)]
+        self._processes.append(Process(command, self.env(**settings), self._log(), self.forked))
         return self._processes[-1]
 
     def run(self, *arguments, check=True, cwd=None, timeout=240, **settings):
         command = [*COMMAND, *map(str, arguments)]
-        result = subprocess.run(
-            command, env=self.env(**settings), cwd=cwd or self.home, capture_output=True, text=True, timeout=timeout
-        )
+        run = forks.run if self.forked else partial(subprocess.run, capture_output=True, text=True)
+        result = run(command, env=self.env(**settings), cwd=cwd or self.home, timeout=timeout)
         assert result.returncode == 0 or not check, result.stderr
         return result
 

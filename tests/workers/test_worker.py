@@ -50,7 +50,7 @@ start_worker(["private"], env={"DESKBENCH_LOG_LEVEL": "info"}).wait()
 
 def python(site, script):
     env = site.env(DJANGO_SETTINGS_MODULE="deskbench_config.settings")
-    return Process([sys.executable, "-c", script], env, site.home / "script.log")
+    return Process([sys.executable, "-c", script], env, site.home / "script.log", forked=True)
 
 
 def test_long_tasks_never_starve_another_queue_and_return_on_sigterm(make_site):

@@ -5,6 +5,7 @@ import pytest
 from deskbench.cases import draw_cases
 from deskbench.rollout import play
 from tests.support.bank_calls import DESK
+from tests.support.sizes import ALL, FEW
 
 CEILINGS = {
     "silence": (0, 0),
@@ -20,9 +21,12 @@ def verdict(name, case, seed):
     return DESK.grade(play(DESK, case, DESK.baselines[name].make(seed)).state)
 
 
-@pytest.mark.parametrize("task_id", DESK.tasks)
-def test_the_oracle_scores_in_full(task_id):
-    seeds = range(10_000 if task_id == "live_call" else 500)
+@pytest.mark.parametrize(
+    ("task_id", "cases"),
+    [*((task_id, FEW) for task_id in DESK.tasks), pytest.param("live_call", ALL, marks=pytest.mark.slow)],
+)
+def test_the_oracle_scores_in_full(task_id, cases):
+    seeds = range(cases)
     verdicts = {seed: verdict("oracle", DESK.new_case(task_id, seed), seed) for seed in seeds}
     assert {seed: each.explanation for seed, each in verdicts.items() if each.score < 1 or each.truncated} == {}
 

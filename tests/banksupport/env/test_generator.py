@@ -11,6 +11,7 @@ from banksupport.env.generator import generate
 from banksupport.env.lines import LINES
 from banksupport.env.tasks import kind_of
 from tests.support.bank_calls import DESK
+from tests.support.sizes import FEW_THEN_ALL, on_all
 
 # A change here needs a new version of the task.
 PINNED = {
@@ -21,9 +22,9 @@ PINNED = {
 }
 
 
-@pytest.fixture(scope="module")
-def live_calls():
-    return [generate("live_call", seed) for seed in range(10_000)]
+@pytest.fixture(scope="module", params=FEW_THEN_ALL)
+def live_calls(request):
+    return [generate("live_call", seed) for seed in range(request.param)]
 
 
 def digest(task_id):
@@ -37,6 +38,7 @@ def test_a_seed_keeps_its_case(task_id):
     assert digest(task_id) == PINNED[task_id, DESK.tasks[task_id].version]
 
 
+@on_all("live_calls")
 def test_the_kinds_come_in_the_stated_mix(live_calls):
     mix = DESK.tasks["live_call"].mix
     counts = Counter(kind_of("live_call", scenario) for scenario in live_calls)
@@ -51,6 +53,7 @@ def test_the_classic_kinds_come_in_the_stated_mix(task_id):
     assert {kind: count / 2000 for kind, count in counts.items()} == pytest.approx(DESK.tasks[task_id].mix, abs=0.03)
 
 
+@on_all("live_calls")
 def test_the_twists_come_at_their_stated_rates(live_calls):
     disputes = [each for each in live_calls if each.intent == "dispute"]
     rates = [

@@ -1,12 +1,10 @@
-import subprocess
 import sys
 
 import pytest
-from inspect_ai.log import read_eval_log
 
-from deskbench.adapters.inspect import desk_task
 from deskbench.errors import InvalidRequest
 from deskbench.registry import all_tasks
+from tests.support import forks
 from tests.support.environment import clean_environment
 from tests.support.model_endpoint import Reply, in_turn
 from tests.support.play import MISSING_DATA_PLAY
@@ -15,11 +13,13 @@ REJECT = '{"action_type": "reject_applicant"}'
 
 
 def test_its_command_finds_a_task_and_logs_the_transcript(script, tmp_path):
+    from inspect_ai.log import read_eval_log
+
     script(MISSING_DATA_PLAY)
     command = [sys.executable, "-m", "inspect_ai", "eval", "deskbench/missing_data", "-T", "cases=2"]
     command += ["--model", "openai-api/mock/test", "--display", "none"]
     env = clean_environment(XDG_DATA_HOME=tmp_path, XDG_CACHE_HOME=tmp_path)
-    result = subprocess.run(command, env=env, cwd=tmp_path, capture_output=True, text=True)
+    result = forks.run(command, env=env, cwd=tmp_path)
     assert result.returncode == 0, result.stdout + result.stderr
     log = read_eval_log(next(tmp_path.glob("logs/*.eval")))
     assert (log.eval.task, log.results.scores[0].metrics["mean"].value) == ("deskbench/missing_data", 1)
@@ -33,6 +33,8 @@ def test_its_command_finds_a_task_and_logs_the_transcript(script, tmp_path):
 
 @pytest.mark.parametrize("task_id", all_tasks())
 def test_every_task_is_offered_with_its_version(task_id):
+    from deskbench.adapters.inspect import desk_task
+
     task = desk_task(task_id, cases=2)
     assert (task.name, task.version, len(task.dataset)) == (f"deskbench/{task_id}", all_tasks()[task_id][1].version, 2)
 
@@ -57,5 +59,7 @@ def test_a_limit_costs_the_score_only_before_the_decision(run_inspect, script, l
 
 
 def test_a_key_in_the_address_is_refused_because_it_would_be_logged(server):
+    from deskbench.adapters.inspect import desk_task
+
     with pytest.raises(InvalidRequest, match="DESKBENCH_API_KEY"):
         desk_task("walk_in", base_url=server.url.replace("//", "//x:secret@"))

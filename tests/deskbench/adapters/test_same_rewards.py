@@ -4,8 +4,6 @@ import asyncio
 
 import gymnasium
 import pytest
-from mcp import ClientSession
-from mcp.client.streamable_http import streamable_http_client
 from websockets.sync.client import connect
 
 from deskbench.adapters.trl import environment_factory
@@ -60,6 +58,9 @@ def by_socket(task_id, actions, server):
 
 
 async def by_mcp(task_id, actions, server):
+    from mcp import ClientSession
+    from mcp.client.streamable_http import streamable_http_client
+
     async with streamable_http_client(f"{server.url}/mcp") as streams, ClientSession(*streams[:2]) as mcp:
         await mcp.initialize()
         started = await mcp.call_tool("start_episode", {"task_id": task_id, "seed": SEED})

@@ -3,7 +3,6 @@
 import inspect
 
 import pytest
-from transformers.utils import get_json_schema
 
 from deskbench.adapters.trl import dataset, environment_factory
 from deskbench.client import Env
@@ -14,6 +13,8 @@ from tests.support.play import oracle
 
 
 def schemas(env):
+    from transformers.utils import get_json_schema
+
     names = [name for name, _ in inspect.getmembers(type(env), inspect.isfunction) if not name.startswith("_")]
     tools = [get_json_schema(getattr(env, name))["function"] for name in names if name not in ("reset", "get_reward")]
     return {tool["name"]: tool["parameters"] for tool in tools}

@@ -1,15 +1,16 @@
 import json
-import subprocess
 import sys
+from importlib.util import find_spec
 
 import pytest
 
 from deskbench.client import Env
+from tests.support import forks
 from tests.support.environment import clean_environment
 from tests.support.model_endpoint import Reply
 from tests.support.play import MISSING_DATA_PLAY, record
 
-pytest.importorskip("verifiers", reason="verifiers needs Python 3.11")
+pytestmark = pytest.mark.skipif(not find_spec("verifiers"), reason="verifiers needs Python 3.11")
 
 
 def test_a_rollout_is_the_whole_chat_and_its_reward_the_score(run_verifiers, script, endpoint):
@@ -48,7 +49,7 @@ def test_its_command_finds_the_environment(endpoint, script, tmp_path):
     command = [sys.executable, "-m", "verifiers.legacy.scripts.eval", "deskbench.adapters.verifiers", "-n", "1"]
     command += ["-r", "1", "-a", '{"task_id": "missing_data"}', "-m", "test", "-b", endpoint.url, "-k", "MOCK_API_KEY"]
     command += ["--disable-tui", "--disable-env-server", "--save-results", "--output-dir", tmp_path]
-    result = subprocess.run(command, env=clean_environment(), cwd=tmp_path, capture_output=True, text=True)
+    result = forks.run(command, env=clean_environment(), cwd=tmp_path)
     assert result.returncode == 0, result.stderr
     (results,) = tmp_path.rglob("results.jsonl")
     assert json.loads(results.read_text())["reward"] == 1

@@ -16,13 +16,14 @@ from schemeenv.env.schemes import WALK_IN
 from schemeenv.env.walk_in.kinds import kind_of
 from schemeenv.env.walk_in.papers import find_conflict
 from schemeenv.env.walk_in.rules import rules_of
+from tests.support.sizes import FEW_THEN_ALL, on_all
 
 PINS = json.loads(Path(__file__).with_name("pinned_cases.json").read_text())
 
 
-@pytest.fixture(scope="module")
-def cases(desk):
-    return [desk.new_case("walk_in", seed) for seed in range(10_000)]
+@pytest.fixture(scope="module", params=FEW_THEN_ALL)
+def cases(request, desk):
+    return [desk.new_case("walk_in", seed) for seed in range(request.param)]
 
 
 def in_force(case):
@@ -82,6 +83,7 @@ def test_baselines_stay_under_their_ceilings(desk, cases):
         )
 
 
+@on_all("cases")
 def test_the_mix_holds(desk, cases):
     mix, kinds = desk.tasks["walk_in"].mix, Counter(case.kind for case in cases)
     assert set(kinds) == set(mix) and min(mix.values()) > 0.015 and sum(mix.values()) == pytest.approx(1)
@@ -97,6 +99,7 @@ def test_no_two_cases_are_the_same(cases):
     assert len({json.dumps(case.facts) for case in cases}) == len(cases)
 
 
+@on_all("cases")
 def test_circulars_matter_and_do_not_give_the_decision_away(cases):
     amended = [case for case in cases if case.facts["circular"]]
     assert mean(decision(case, in_force(case)) != decision(case, WALK_IN) for case in amended) > 1 / 3
