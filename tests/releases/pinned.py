@@ -11,8 +11,8 @@ DATA = Path(__file__).parent / "data"
 RELEASES = sorted(folder.name for folder in DATA.glob("*/"))
 
 
-def read_text(release, name):
-    return lzma.decompress((DATA / release / f"{name}.xz").read_bytes()).decode()
+def read_bytes(release, name):
+    return lzma.decompress((DATA / release / f"{name}.xz").read_bytes())
 
 
 def json_lines(text):

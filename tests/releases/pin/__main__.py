@@ -15,6 +15,7 @@ import django
 
 import deskbench
 from deskbench.registry import all_tasks
+from tests.releases.pin.stores import stores
 from tests.releases.pin.transcripts import transcripts
 from tests.releases.pinned import DATA, json_lines
 from tests.support.servers import COMMAND
@@ -59,7 +60,11 @@ def pin_surface(options):
     yield "routes.jsonl", as_lines(surface.routes())
 
 
-PARTS = {"transcripts": pin_transcripts, "client": pin_client, "surface": pin_surface}
+def pin_stores(options):
+    return stores(CHECKOUT)
+
+
+PARTS = {"stores": pin_stores, "transcripts": pin_transcripts, "client": pin_client, "surface": pin_surface}
 
 parser = argparse.ArgumentParser(prog="python -m tests.releases.pin", description=__doc__)
 parser.add_argument("--only", choices=PARTS, action="append", help="Write just this part; repeatable.")
@@ -75,8 +80,8 @@ options = parser.parse_args()
 if git("status", "--porcelain", "--untracked-files=no"):
     parser.error(f"{CHECKOUT} has changes that are not committed.")
 folder = DATA / git("rev-parse", "--short=7", "HEAD").decode().strip()
-(folder / "transcripts").mkdir(parents=True, exist_ok=True)
 for part in options.only or PARTS:
     for name, content in PARTS[part](options):
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
         size = (folder / f"{name}.xz").write_bytes(lzma.compress(content))
         print(f"{folder.name}/{name}.xz: {size:,} bytes")
