@@ -22,28 +22,30 @@ from sklearn.preprocessing import StandardScaler
 
 from deskbench.cases import split_seed
 from deskbench.desk import Case, Json
+from deskbench.registry import find_task, get_desk
 from deskbench.rollout import play
-from schemeenv.env import make_desk
 from schemeenv.env.agents.clerk import act, query
 from schemeenv.env.agents.reading import read_rulebook
 from schemeenv.env.facts import FACTS, PAPERS
+from schemeenv.env.state import NOISY
 
 POLICY_CEILING = 0.25
 CLASSIFIER_MARGIN = 0.03
 CLIMBING_CASES = 400
 
-DESK = make_desk()
+DESK = get_desk("schemeenv")
 QUERIES = (*FACTS, *PAPERS)
 Opening = tuple[Any, Json]
 
 
 def follow(opening: Opening, script: Sequence[str]) -> tuple[Any, tuple[str, ...]]:
-    """The state after a script's queries, less those the opening shows, and the ones that were charged as noise."""
-    (state, first), charged = opening, []
+    """The state after a script's queries, less those the opening shows, and the ones that were shown to be noise."""
+    (state, first), charged, count = opening, [], 0
     for name in script:
         if name not in first["known_profile"]:
-            state, _, reward, _ = DESK.step(state, query(name))
-            charged += [name] * (reward < 0)
+            state, seen, reward, _ = DESK.step(state, query(name))
+            before, count = count, seen["metadata"]["noise_queries"]
+            charged += [name] * (reward < 0 or count > before or DESK.remark(state).notes.get("query") == NOISY)
     return state, tuple(charged)
 
 
@@ -80,7 +82,7 @@ def search_policies(train: list[Opening], dev: list[Opening], rounds: int) -> fl
         means.append(blind_mean(dev, script, decision))
         print(f"  {means[-1]:.3f}  {len(script):2} queries, then {DESK.describe_action(decision)}")
     listening = listen_to_penalties(train, dev, scripts[1], decisions)
-    print(f"Not blind, for comparison: deciding by which queries were charged as noise scores {listening:.3f}")
+    print(f"For comparison: deciding by which queries the desk showed to be noise scores {listening:.3f}")
     return max(means)
 
 
@@ -96,7 +98,8 @@ def listen_to_penalties(train: list[Opening], dev: list[Opening], script: list[s
 
 def shape(observation: Json) -> dict[str, float]:
     """Which fields, their order, lengths and wording, a circular's included, but no fact's value."""
-    features = {f"word {word}": 1.0 for word in re.findall(r"\w+", observation["notification"])}
+    wording = re.sub(r" = [^,.]+", "", observation["notification"])
+    features = {f"word {word}": 1.0 for word in re.findall(r"\w+", wording)}
     for place, field in enumerate(observation["known_profile"], 1):
         features |= {f"shown {field}": 1.0, f"place {field}": place}
     features |= {f"length {key}": len(json.dumps(value)) for key, value in observation.items()}
@@ -137,10 +140,11 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--cases", type=int, default=10_000, help="of each split")
     parser.add_argument("--rounds", type=int, default=150, help="changes tried to each script")
-    parser.add_argument("--task", default="walk_in", help="walk_in, or a task from DESKBENCH_RULEBOOKS")
+    parser.add_argument("--task", default="walk_in", help="walk_in, walk_in@1, or a task from DESKBENCH_RULEBOOKS")
     options = parser.parse_args()
+    desk, task = find_task(options.task)
     train, dev = (
-        [DESK.new_case(options.task, split_seed(split, index)) for index in range(options.cases)]
+        [desk.new_case(task.id, split_seed(split, index)) for index in range(options.cases)]
         for split in ("train", "dev")
     )
     gain = search_classifiers(train, dev)

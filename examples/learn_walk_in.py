@@ -25,6 +25,7 @@ from schemeenv.env.facts import FACTS, PAPERS
 DESK, TASK = find_task("walk_in")
 ENV_ID = f"deskbench.adapters.gymnasium:deskbench/walk_in-v{TASK.version}"
 SCHEMES = ("PMMVY", "PMKVY", "MGNREGS", "PMAY", "PM_SYM", "AYUSHMAN_BHARAT", "NFSA", "E_SHRAM")
+READING_BASELINES = ("oracle", "ask_everything", "ignore_circular", "ignore_papers")
 QUERIES = (*FACTS, *PAPERS)
 ACTIONS = [
     *({"action_type": "request_document" if name in PAPERS else "ask_question", "value": name} for name in QUERIES),
@@ -141,10 +142,11 @@ def draw(report: Json, path: Path) -> None:
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(7.5, 4), layout="constrained")
-    axes, baselines = figure.subplots(), dict(report["baselines"])
+    axes, baselines = figure.subplots(), report["baselines"]
     episodes, means, errors = np.array([list(point.values()) for point in report["curve"]]).T
-    lines = {name: baselines.pop(name) for name in ("oracle", "ask_everything")}
-    for name, level in (lines | {"best blind baseline": max(baselines.values())}).items():
+    lines = {name: baselines[name] for name in ("oracle", "ask_everything")}
+    blind = max(score for name, score in baselines.items() if name not in READING_BASELINES)
+    for name, level in (lines | {"best blind baseline": blind}).items():
         axes.axhline(level, color="#777777", linestyle="--", linewidth=1)
         axes.text(episodes[-1], level + 0.012, f"{name} {level:.2f}", ha="right", color="#555555")
     axes.fill_between(episodes, means - 1.96 * errors, means + 1.96 * errors, color="#1f5fa8", alpha=0.2, linewidth=0)

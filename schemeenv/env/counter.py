@@ -4,7 +4,7 @@ from deskbench.desk import Json
 from schemeenv.env.actions import ACTION_TYPES, ASK, INVALID, REQUEST, Move
 from schemeenv.env.facts import BIT, NOISE, PAPERS
 from schemeenv.env.scoring import TIMEOUT, score
-from schemeenv.env.state import MAX_STEPS, NOISY, REDUNDANT, USEFUL, Finding, State, Visit
+from schemeenv.env.state import MAX_STEPS, NOISY, REDUNDANT, USEFUL, CostlyStep, Finding, State, Visit
 
 
 def observe(state: State) -> Json:
@@ -21,10 +21,26 @@ def observe(state: State) -> Json:
             "task": visit.number,
             "task_id": case.task_id,
             "task_version": case.task_version,
-            "noise_queries": state.noise,
+            "noise_queries": shown_noise(state),
             "redundant_queries": state.redundant,
         },
     }
+
+
+def shown_noise(state: State) -> int:
+    """Whether a valid query is noise depends on the answers so far, so a count of them would hint at the decision."""
+    if state.finding is None and state.visit.hides_noise:
+        return sum(step.cause == INVALID for step in state.costly_steps) if state.noise else 0
+    return state.noise
+
+
+def step_notes(state: State) -> Json:
+    """How the last query counted, as far as the agent may know."""
+    if state.query is None:
+        return {}
+    if state.visit.hides_noise and not {(state.steps, INVALID), (state.steps, REDUNDANT)} & {*state.costly_steps}:
+        return {}
+    return {"query": state.query}
 
 
 def advance(state: State, move: Move) -> tuple[State, float]:
@@ -38,7 +54,7 @@ def advance(state: State, move: Move) -> tuple[State, float]:
 
 
 def _query(state: State, move: Move) -> tuple[State, str]:
-    visit, known, missing, asked, _, steps, noise, redundant, _, _, _ = state
+    visit, known, missing, asked, _, steps, noise, redundant, _, _, _, costly = state
     move_type, name = move
     if move_type == INVALID or name not in visit.queries:
         query, reply = NOISY, _refusal(visit, move)
@@ -59,7 +75,9 @@ def _query(state: State, move: Move) -> tuple[State, str]:
     elif query == REDUNDANT:
         redundant += 1
         reply = f"You had this already. {reply}"
-    return State(visit, known, missing, asked, reply, steps + 1, noise, redundant, query), query
+    if query != USEFUL:
+        costly = (*costly, CostlyStep(steps + 1, INVALID if move_type == INVALID else query))
+    return State(visit, known, missing, asked, reply, steps + 1, noise, redundant, query, None, None, costly), query
 
 
 def _refusal(visit: Visit, move: Move) -> str:
@@ -75,9 +93,9 @@ def _refusal(visit: Visit, move: Move) -> str:
 
 
 def _finish(before: State, after: State, finding: Finding, query: str | None) -> tuple[State, float]:
-    visit, known, missing, asked, _, _, noise, redundant, _, _, _ = after
+    visit, known, missing, asked, _, _, noise, redundant, _, _, _, costly = after
     steps = before.steps + 1
     result = score(finding.base, noise, redundant, visit.wasted(steps))
-    notification = f"{finding.reason} {visit.answer()}"
-    state = State(visit, known, missing, asked, notification, steps, noise, redundant, query, finding, result)
+    notification = visit.closing(after, finding)
+    state = State(visit, known, missing, asked, notification, steps, noise, redundant, query, finding, result, costly)
     return state, visit.settle(before, finding, result)

@@ -1,6 +1,5 @@
 """The scheme desk under the desk contract."""
 
-import json
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from typing import cast
@@ -8,16 +7,17 @@ from typing import cast
 from deskbench.desk import Buttons, Case, Desk, Json, Remark
 from deskbench.errors import Conflict, InvalidRequest, quoted
 from deskbench.verdict import Mark, Verdict
-from schemeenv.env import actions, controls, scoring
+from schemeenv.env import actions, controls
 from schemeenv.env.agents.baselines import make_baselines
+from schemeenv.env.chat import whole_turn
 from schemeenv.env.classic import cases as classic_cases
 from schemeenv.env.classic import visit as classic_visit
-from schemeenv.env.counter import advance, observe
+from schemeenv.env.counter import advance, observe, shown_noise, step_notes
 from schemeenv.env.facts import BIT, PAPERS
 from schemeenv.env.models import SchemeAction, SchemeObservation, SchemeState
 from schemeenv.env.state import State
 from schemeenv.env.walk_in.tasks import WalkInTask, built_in_task, walk_in_version_of
-from schemeenv.env.walk_in.versions import STARTS
+from schemeenv.env.walk_in.versions import VERSIONS
 
 
 class SchemeDesk(Desk[State]):
@@ -36,7 +36,7 @@ class SchemeDesk(Desk[State]):
     def __init__(self, practice: Sequence[WalkInTask] = (), walk_in_version: int | None = None) -> None:
         """Without `walk_in_version`, the desk plays the newest and holds the others in `earlier`."""
         if walk_in_version is None:
-            *earlier, walk_in_version = STARTS
+            *earlier, walk_in_version = VERSIONS
             self.earlier = [SchemeDesk(practice, version) for version in earlier]
         self.walk_in_version = walk_in_version
         walk_ins = [built_in_task(), *practice]
@@ -62,7 +62,7 @@ class SchemeDesk(Desk[State]):
 
     def start(self, case: Case) -> tuple[State, Json]:
         walks_in = "rulebook" in case.facts
-        state = STARTS[self.for_case(case).walk_in_version](case) if walks_in else classic_visit.start(case)
+        state = VERSIONS[self.for_case(case).walk_in_version].start(case) if walks_in else classic_visit.start(case)
         return state, observe(state)
 
     def read_action(self, raw: Json) -> Json:
@@ -75,7 +75,7 @@ class SchemeDesk(Desk[State]):
         return state, observe(state), reward, state.finding is not None
 
     def remark(self, state: State) -> Remark:
-        return Remark(state.notification, {"query": state.query} if state.query else {})
+        return Remark(state.notification, step_notes(state))
 
     def describe_state(self, state: State, reveal: bool) -> Json:
         case = state.visit.case
@@ -85,7 +85,7 @@ class SchemeDesk(Desk[State]):
             "known_profile": dict(state.known),
             "missing_data": list(state.missing),
             "documents_requested": [paper for paper in PAPERS if state.asked & BIT[paper]],
-            "noise_queries": state.noise,
+            "noise_queries": shown_noise(state),
             "redundant_queries": state.redundant,
             "is_terminated": state.finding is not None,
             "grader_score": state.score,
@@ -93,7 +93,7 @@ class SchemeDesk(Desk[State]):
         }
 
     def grade(self, state: State, marks: Mapping[str, Mark] | None = None) -> Verdict:
-        return scoring.verdict(state)
+        return state.visit.grade(state)
 
     def buttons(self, observation: Json) -> Sequence[Buttons]:
         return controls.buttons(observation)
@@ -102,11 +102,11 @@ class SchemeDesk(Desk[State]):
         return actions.describe_action(action)
 
     def describe_observation(self, observation: Json) -> str:
-        return (
-            f"{observation['notification']}\n"
-            f"known_profile: {json.dumps(observation['known_profile'], ensure_ascii=False)}\n"
-            f"missing_data: {json.dumps(observation['missing_data'])}"
-        )
+        metadata = observation["metadata"]
+        if metadata["task_id"] in classic_cases.TASKS:
+            return whole_turn(observation)
+        desk = cast(SchemeDesk, self.versions(metadata["task_id"]).get(metadata["task_version"], self))
+        return VERSIONS[desk.walk_in_version].describe_turn(observation)
 
     def action_from_text(self, text: str) -> Json:
         return actions.read_action({"action_type": "no_action", "value": text})

@@ -32,7 +32,7 @@ class SchemeState(BaseModel):
     known_profile: dict[str, str]
     missing_data: list[str]
     documents_requested: list[str]
-    noise_queries: int
+    noise_queries: int = Field(description="From version 2 of `walk_in`, only the invalid steps until the end.")
     redundant_queries: int
     is_terminated: bool
     grader_score: float | None = None

@@ -3,6 +3,7 @@
 from typing import NamedTuple, Protocol
 
 from deskbench.desk import Case
+from deskbench.verdict import Verdict
 from schemeenv.env.actions import Move
 
 MAX_STEPS = 20
@@ -15,6 +16,12 @@ class Finding(NamedTuple):
     base: float
     outcome: str
     reason: str
+
+
+class CostlyStep(NamedTuple):
+    number: int
+    cause: str
+    """`NOISY`, `REDUNDANT` or `actions.INVALID`."""
 
 
 class Visit(Protocol):
@@ -32,6 +39,10 @@ class Visit(Protocol):
     @property
     def queries(self) -> tuple[str, ...]:
         """The fields and papers that may be asked for."""
+
+    @property
+    def hides_noise(self) -> bool:
+        """Whether the agent learns only at the end which of its valid queries were noise."""
 
     def helps(self, asked: int, name: str) -> bool:
         """Whether a first query for this field or paper is other than noise."""
@@ -51,6 +62,11 @@ class Visit(Protocol):
     def answer(self) -> str:
         """The right decision, explained."""
 
+    def closing(self, state: "State", finding: Finding) -> str:
+        """The last notification. `state` has the last step's query, if it made one."""
+
+    def grade(self, state: "State") -> Verdict: ...
+
 
 class State(NamedTuple):
     """Never changed once made, `known` included."""
@@ -67,3 +83,4 @@ class State(NamedTuple):
     """How the last step counted, unless it was a decision."""
     finding: Finding | None = None
     score: float | None = None
+    costly_steps: tuple[CostlyStep, ...] = ()

@@ -13,6 +13,7 @@ def test_a_short_training_beats_every_blind_baseline_and_draws_its_curve(tmp_pat
     result = forks.run([sys.executable, SCRIPT, *options], env=clean_environment())
     assert result.returncode == 0, result.stderr
     before, after, summary = map(json.loads, result.stdout.splitlines())
-    blind = [score for name, score in summary["baselines"].items() if name not in ("oracle", "ask_everything")]
+    reading = ("oracle", "ask_everything", "ignore_circular", "ignore_papers")
+    blind = [score for name, score in summary["baselines"].items() if name not in reading]
     assert after["dev"] - 2 * after["stderr"] > max(before["dev"], *blind)
     assert (tmp_path / "curve.png").read_bytes().startswith(b"\x89PNG")

@@ -17,10 +17,10 @@ from banksupport.env import make_desk as make_bank_desk
 from deskbench import registry
 from deskbench.desk import Desk
 from schemeenv.env import make_desk
-from schemeenv.env.walk_in.versions import STARTS
+from schemeenv.env.walk_in.versions import VERSIONS
 
 _ROOT = Path(__file__).parents[2]
-_NEWEST_WALK_IN = max(STARTS)
+_NEWEST_WALK_IN = max(VERSIONS)
 
 
 class _HalfPaidVisit:
@@ -36,12 +36,12 @@ class _HalfPaidVisit:
 
 
 def _start_half_paid(case):
-    state = STARTS[_NEWEST_WALK_IN](case)
+    state = VERSIONS[_NEWEST_WALK_IN].start(case)
     return state._replace(visit=_HalfPaidVisit(state.visit))
 
 
 def scheme_desk():
-    STARTS[_NEWEST_WALK_IN + 1] = _start_half_paid
+    VERSIONS[_NEWEST_WALK_IN + 1] = VERSIONS[_NEWEST_WALK_IN]._replace(start=_start_half_paid)
     return make_desk()
 
 
@@ -112,7 +112,7 @@ def installed(environment):
     path = [*environment["PYTHONPATH"].split(os.pathsep), *sys.path]
     get_resolver().url_patterns  # noqa: B018 (built now, or later tests would be served the trial's desks)
     try:
-        with mock.patch.dict(STARTS), mock.patch.dict(os.environ, environment), mock.patch.object(sys, "path", path):
+        with mock.patch.dict(VERSIONS), mock.patch.dict(os.environ, environment), mock.patch.object(sys, "path", path):
             forget_desks()
             yield
     finally:

@@ -5,7 +5,16 @@ from collections.abc import Iterable
 from deskbench.desk import Baseline, Json, Policy
 from deskbench.dice import Dice
 from schemeenv.env.actions import ACTION_TYPES, APPROVE, ASK, ESCALATE, REJECT, REQUEST
-from schemeenv.env.agents.clerk import AskEverything, Oracle, act, first_guess, query, valid_queries
+from schemeenv.env.agents.clerk import (
+    AskEverything,
+    IgnoreCircular,
+    IgnorePapers,
+    Oracle,
+    act,
+    first_guess,
+    query,
+    valid_queries,
+)
 from schemeenv.env.agents.reading import read_rulebook
 from schemeenv.env.facts import PAPERS
 
@@ -47,6 +56,12 @@ def make_baselines(scheme_names: Iterable[str], evidence_tasks: Iterable[str]) -
             "Asks for every field and paper, then decides rightly.",
             lambda _: AskEverything(),
             {"walk_in": ASK_EVERYTHING_CEILING} if "walk_in" in blind else {},
+        ),
+        "ignore_circular": Baseline(
+            "The oracle, with the table as it was before any circular.", lambda _: IgnoreCircular()
+        ),
+        "ignore_papers": Baseline(
+            "The oracle, but it never reads the papers that it requests.", lambda _: IgnorePapers()
         ),
     }
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from deskbench.desk import Json
 from schemeenv.env.actions import APPROVE, ASK, ESCALATE, REJECT, REQUEST
-from schemeenv.env.agents.reading import read_facts, read_paper, read_rulebook
+from schemeenv.env.agents.reading import CIRCULAR_HEADING, read_facts, read_paper, read_rulebook
 from schemeenv.env.facts import FACTS, PAPERS, Value
 from schemeenv.env.rulebook import Scheme
 
@@ -79,6 +79,17 @@ class AskEverything(Oracle):
         unseen = [name for name in valid_queries(observation) if name in PAPERS and name not in self._reports]
         wanted = observation["missing_data"] + unseen
         return query(wanted[0]) if wanted else super()._next(observation)
+
+
+class IgnoreCircular(Oracle):
+    def __call__(self, observation: Json) -> Json:
+        table = observation["instructions"].partition(CIRCULAR_HEADING)[0]
+        return super().__call__(observation | {"instructions": table})
+
+
+class IgnorePapers(Oracle):
+    def __call__(self, observation: Json) -> Json:
+        return super().__call__(observation | {"notification": ""})
 
 
 def first_guess(observation: Json) -> Json:

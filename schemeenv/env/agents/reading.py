@@ -7,6 +7,7 @@ from functools import lru_cache
 from schemeenv.env.facts import FLAGS, NUMBERS, Value
 from schemeenv.env.rulebook import Condition, Limits, OneOf, Rulebook, Scheme
 
+CIRCULAR_HEADING = "\nOffice circular"
 _SCHEME = re.compile(r"^\d+\. (\S+): (.+?)\.(?: Papers: (.+)\.)?$", re.MULTILINE)
 _LIMIT = re.compile(r"the (lower|upper) limit on (\w+) for (\S+) is now (\d+)")
 _SWAP = re.compile(r"(\S+) and (\S+) swap places")
@@ -16,7 +17,7 @@ _SHOWN = re.compile(r"(\w+) = (\w+)")
 @lru_cache(maxsize=256)
 def read_rulebook(instructions: str) -> Rulebook:
     """The rulebook in force: the table, as any circular amends it."""
-    table, _, circular = instructions.partition("\nOffice circular")
+    table, _, circular = instructions.partition(CIRCULAR_HEADING)
     schemes = {scheme.name: scheme for scheme in _read_table(table)}
     for end, fact, name, limit in _LIMIT.findall(circular):
         conditions = tuple(_moved(rule, end, int(limit)) if rule.fact == fact else rule for rule in schemes[name][1])

@@ -4,12 +4,14 @@ from typing import NamedTuple
 
 from deskbench.desk import Case
 from deskbench.errors import quoted
+from deskbench.verdict import Verdict
 from schemeenv.env.actions import ACTIONS_TEXT, APPROVE, ESCALATE, REJECT, Move
 from schemeenv.env.classic.cases import PROFILES, Profile
 from schemeenv.env.facts import BIT, PAPERS
 from schemeenv.env.noise import shown_profile
 from schemeenv.env.rulebook import Scheme, best_scheme, find_scheme, rulebook_text
 from schemeenv.env.schemes import CLASSIC
+from schemeenv.env.scoring import verdict
 from schemeenv.env.state import USEFUL, Finding, State
 
 FIELDS = ("age", "income", "occupation", "has_aadhaar")
@@ -54,6 +56,7 @@ class ClassicVisit(NamedTuple):
     """Whose pension deposits the PAN card shows."""
     instructions: str = INSTRUCTIONS
     queries: tuple[str, ...] = _QUERIES
+    hides_noise: bool = False
 
     def helps(self, asked: int, name: str) -> bool:
         return True
@@ -109,6 +112,12 @@ class ClassicVisit(NamedTuple):
 
     def settle(self, before: State, finding: Finding, score: float) -> float:
         return _LAST_REWARDS[finding.outcome]
+
+    def closing(self, state: State, finding: Finding) -> str:
+        return f"{finding.reason} {self.answer()}"
+
+    def grade(self, state: State) -> Verdict:
+        return verdict(state)
 
     def answer(self) -> str:
         facts = self.case.facts

@@ -40,6 +40,11 @@ class Rules(NamedTuple):
     names: tuple[int, ...]
     """For each scheme, those facts and its papers."""
 
+    @property
+    def text(self) -> str:
+        """The table and then any circular: the part of the instructions that no version words anew."""
+        return self.instructions[len(_ROLE) + 1 :]
+
 
 def rules_of(facts: Json) -> Rules:
     return _rules(orjson.dumps(facts["rulebook"]), circular_from_json(facts["circular"]))

@@ -12,11 +12,11 @@ from schemeenv.env.rulebook import Rulebook, rulebook_json
 from schemeenv.env.schemes import WALK_IN
 from schemeenv.env.state import MAX_STEPS
 from schemeenv.env.walk_in.generator import Generator
-from schemeenv.env.walk_in.versions import STARTS
+from schemeenv.env.walk_in.versions import VERSIONS
 
 TASK_ID = "walk_in"
 VERSION = 1
-"""The first version. It salts the draw of every later one, and imported applicants are stored under it."""
+"""The first version. It salts the draw of every later one."""
 
 
 class WalkInTask(NamedTuple):
@@ -46,7 +46,7 @@ def practice_task(task_id: str, title: str, rulebook: Rulebook) -> WalkInTask:
 def walk_in_version_of(case: Case) -> int | None:
     """Read from the case alone, because its rulebook may have changed or gone since it was stored."""
     rules = case.facts["rulebook"]
-    return next((each for each in STARTS if _task_version(case.task_id, rules, each) == case.task_version), None)
+    return next((each for each in VERSIONS if _task_version(case.task_id, rules, each) == case.task_version), None)
 
 
 def _task_version(task_id: str, rules: list[Json], walk_in_version: int) -> int:

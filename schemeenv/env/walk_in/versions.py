@@ -1,10 +1,19 @@
 """The versions of `walk_in`. They share their cases, and a team's own rulebook has one version for each of them."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
-from deskbench.desk import Case
+from deskbench.desk import Case, Json
+from schemeenv.env.chat import new_part_of_turn, whole_turn
 from schemeenv.env.state import State
-from schemeenv.env.walk_in import visit
+from schemeenv.env.walk_in import visit, visit_v2
 
-STARTS: dict[int, Callable[[Case], State]] = {1: visit.start}
-"""For each version, the oldest first, how a case is opened. The state's `Visit` then decides all that is paid."""
+
+class Version(NamedTuple):
+    start: Callable[[Case], State]
+    """Opens a case. The state's `Visit` then decides all that is said and paid."""
+    describe_turn: Callable[[Json], str]
+
+
+VERSIONS = {1: Version(visit.start, whole_turn), 2: Version(visit_v2.start, new_part_of_turn)}
+"""The oldest first."""

@@ -1,13 +1,14 @@
-"""How a walk-in case is played and paid. All that it needs, the rulebook included, is in the case."""
+"""How a walk-in case is played, and how version 1 pays. All that it needs, the rulebook included, is in the case."""
 
 from typing import NamedTuple
 
 from deskbench.desk import Case, Json
+from deskbench.verdict import Verdict
 from schemeenv.env.actions import APPROVE, REJECT, Move
 from schemeenv.env.facts import BIT, FACTS, PAPERS
 from schemeenv.env.noise import shown_profile
 from schemeenv.env.rulebook import Scheme
-from schemeenv.env.scoring import NOISE_COST, REDUNDANT_COST
+from schemeenv.env.scoring import NOISE_COST, REDUNDANT_COST, verdict
 from schemeenv.env.state import NOISY, REDUNDANT, USEFUL, Finding, State
 from schemeenv.env.walk_in.evidence import Evidence
 from schemeenv.env.walk_in.papers import Conflict, find_conflict, report
@@ -26,6 +27,7 @@ class WalkInVisit(NamedTuple):
     conflict: Conflict | None
     number: None = None
     queries: tuple[str, ...] = (*FACTS, *PAPERS)
+    hides_noise: bool = False
 
     def helps(self, asked: int, name: str) -> bool:
         bit, rules = BIT[name], self.rules
@@ -46,8 +48,11 @@ class WalkInVisit(NamedTuple):
     def pay(self, query: str, name: str) -> float:
         return _QUERY_REWARDS[query]
 
+    def evidence(self, asked: int) -> Evidence:
+        return Evidence(self.case.facts, self.rules, self.fails, self.best, self.conflict, asked)
+
     def judge(self, asked: int, decision: Move) -> Finding:
-        evidence = Evidence(self.case.facts, self.rules, self.fails, self.best, self.conflict, asked)
+        evidence = self.evidence(asked)
         if decision.type == APPROVE:
             return evidence.approval(decision.name)
         return evidence.rejection() if decision.type == REJECT else evidence.escalation()
@@ -58,6 +63,12 @@ class WalkInVisit(NamedTuple):
     def settle(self, before: State, finding: Finding, score: float) -> float:
         """Makes the episode's rewards add up to its score."""
         return round(score + NOISE_COST * before.noise + REDUNDANT_COST * before.redundant, 3)
+
+    def closing(self, state: State, finding: Finding) -> str:
+        return f"{finding.reason} {self.answer()}"
+
+    def grade(self, state: State) -> Verdict:
+        return verdict(state)
 
     def answer(self) -> str:
         facts, best, conflict = self.case.facts, self.best, self.conflict

@@ -1,3 +1,5 @@
+"""Version 1 of `walk_in`. Its marking is that of version 2 too."""
+
 import pytest
 
 from deskbench.desk import Case
