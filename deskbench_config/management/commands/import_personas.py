@@ -6,7 +6,7 @@ from django.core.management import CommandParser
 
 from deskbench_config.management.index import SUMMARIES
 from episodes.persona_sets import check_set_name, import_set
-from schemeenv.env.applicants import read_applicants
+from schemeenv.env.applicants import read_applicant_list
 from workers.commands import DatabaseCommand
 
 
@@ -20,9 +20,12 @@ class Command(DatabaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         name = options["name"]
         check_set_name(name)
-        cases = read_applicants(options["file"])
+        applicants = read_applicant_list(options["file"])
+        cases = applicants.cases
         import_set(name, "schemeenv", cases)
         self.stdout.write(f"Imported {len(cases)} applicants as {name}:")
         for kind, count in Counter(case.kind for case in cases).most_common():
             self.stdout.write(f"{count:7} {kind}")
+        for notice in applicants.notices():
+            self.stdout.write(notice)
         self.stdout.write(f"Evaluate on them: deskbench eval --agent oracle --split {name}")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from deskbench.errors import quoted
 from schemeenv.env.facts import FACTS, NOISE, PAPERS, squash
+from schemeenv.env.files.paper_headings import paper_column
 
 PAPER_COLUMNS = {f"{paper}_{fact}": (paper, fact) for paper, shown in PAPERS.items() for fact in shown}
 
@@ -38,15 +39,26 @@ def count_facts(headings: Sequence[str]) -> int:
 
 def find_columns(headings: Sequence[str]) -> dict[str, int]:
     """A fact's own name wins over a looser heading: beside `has_pan`, `PAN` is the card's number."""
+    papers = {place: name for place, heading in enumerate(headings) if (name := paper_column(heading))}
+    keys = {place: _key(heading) for place, heading in enumerate(headings)}
+    stated = {_NAMES.get(key) or _ALIASES.get(key) for place, key in keys.items() if place not in papers}
+    for place, name in papers.items():
+        # With no other column for it, `Age (as per Aadhaar)` is the applicant's age.
+        fact = _NAMES.get(keys[place]) or _ALIASES.get(keys[place])
+        if fact not in FACTS or fact in stated:
+            keys[place] = squash(name)
     columns: dict[str, int] = {}
     for names in (_ALIASES, _NAMES):
         found: dict[str, int] = {}
-        for place, heading in enumerate(headings):
-            if (name := names.get(_key(heading))) and found.setdefault(name, place) != place:
-                raise ValueError(f"columns {found[name] + 1} and {place + 1} both hold {name}")
+        for place, key in keys.items():
+            if (known := names.get(key)) and found.setdefault(known, place) != place:
+                raise ValueError(f"columns {found[known] + 1} and {place + 1} both hold {known}")
         columns |= found
     if missing := [fact for fact in FACTS if fact not in columns]:
-        raise ValueError(f"no column for {', '.join(missing)}")
+        unread = [
+            quoted(heading) for place, heading in enumerate(headings) if heading and place not in columns.values()
+        ]
+        raise ValueError(f"no column for {', '.join(missing)}" + f" (not read: {', '.join(unread)})" * bool(unread))
     for name, place in columns.items():
         if name.endswith("income") and _OTHER_UNIT.search(headings[place]):
             raise ValueError(f"the column {quoted(headings[place])} must be in rupees a month")

@@ -5,7 +5,7 @@ import io
 import json
 import warnings
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
@@ -31,6 +31,8 @@ class Record(NamedTuple):
     line: int
     cells: dict[str, str]
     problem: str | None = None
+    ignored: Sequence[tuple[str, str]] = ()
+    """The heading and cell of each column that was not read. A column without a heading goes by its number."""
 
 
 def read_records(path: Path) -> Iterator[Record]:
@@ -60,16 +62,18 @@ def _records(path: Path, rows: Iterable[Row]) -> Iterator[Record]:
         columns = find_columns(headings)
     except ValueError as error:
         raise InvalidRequest(f"{path}, line {header_line}: {error}.") from None
+    unread = [place for place in range(len(headings)) if place not in columns.values()]
     for part in (top, rows):
         for line, cells in part:
             is_note = cells and cells[0].startswith("#") and sum(map(bool, cells)) < _FEWEST_HEADINGS
             if line <= header_line or not any(cells) or cells == headings or is_note:
                 continue
-            named = {name: cells[place] if place < len(cells) else "" for name, place in columns.items()}
+            cells += [""] * (len(headings) - len(cells))
+            named = {name: cells[place] for name, place in columns.items()}
+            ignored = [(headings[at] or f"column {at + 1}", cells[at]) for at in unread if headings[at] or cells[at]]
             overflows = any(cells[len(headings) :])
-            yield Record(
-                line, named, "more cells than headings; quote a value that holds a comma" if overflows else None
-            )
+            problem = "more cells than headings; quote a value that holds a comma" if overflows else None
+            yield Record(line, named, problem, ignored)
 
 
 def _header_strength(text: str, separator: str) -> int:
@@ -136,6 +140,8 @@ def _json_records(path: Path, text: str) -> Iterator[Record]:
             pairs = json.loads(source, object_pairs_hook=tuple, parse_float=str, parse_int=str)
             if not isinstance(pairs, tuple):
                 raise ValueError("not a JSON object")
+            if len(pairs) > MAX_COLUMNS:
+                raise ValueError(f"more than {MAX_COLUMNS} keys")
             columns = columns_of(tuple(key for key, _ in pairs))
             if nested := [name for name, place in columns.items() if isinstance(pairs[place][1], list | tuple)]:
                 raise ValueError(f"{nested[0]} must be a single value")
@@ -143,4 +149,6 @@ def _json_records(path: Path, text: str) -> Iterator[Record]:
             problem = f"not valid JSON ({error.msg})" if isinstance(error, json.JSONDecodeError) else str(error)
             yield Record(line, {}, "nested too deep" if isinstance(error, RecursionError) else problem)
         else:
-            yield Record(line, {name: tidy(pairs[place][1]) for name, place in columns.items()})
+            read = set(columns.values())
+            ignored = [(tidy(key), tidy(value)) for place, (key, value) in enumerate(pairs) if place not in read]
+            yield Record(line, {name: tidy(pairs[place][1]) for name, place in columns.items()}, None, ignored)

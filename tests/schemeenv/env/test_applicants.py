@@ -8,7 +8,7 @@ import pytest
 
 from deskbench.errors import InvalidRequest
 from deskbench.rollout import play
-from schemeenv.env.applicants import read_applicants
+from schemeenv.env.applicants import read_applicant_list, read_applicants
 from schemeenv.env.facts import FACTS
 from schemeenv.env.files.values import read_value
 
@@ -129,3 +129,99 @@ def test_bad_files(read, content, words):
 def test_a_missing_file(tmp_path):
     with pytest.raises(InvalidRequest, match="cannot be read"):
         read_applicants(tmp_path / "absent.csv")
+
+
+CARPENTER = dict(zip(ROWS[0][1:17], ROWS[2][1:17], strict=True)) | {
+    "Age": "31",
+    "Income": "8500",
+    "Occupation": "Carpenter",
+}
+
+
+def one_row(**changes):
+    row = CARPENTER | changes
+    return as_csv([row, row.values()])
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        *("Certificate Income", "Income on certificate", "Income (certificate)", "Certified income (₹)", "CertIncome"),
+        *("Monthly income as per the income certificate", "Cert. income", "income_certificate_income"),
+    ],
+)
+def test_a_papers_column_is_read_under_any_plain_heading(read, heading):
+    (case,) = read(one_row(**{heading: "12400"}))
+    assert (case.kind, case.facts["income"]) == ("escalate_income_certificate", 8500)
+    assert case.facts["documents"]["income_certificate"]["income"] == 12400
+
+
+@pytest.mark.parametrize("heading", ["Age (as per Aadhaar)", "Aadhar age", "Age on Aadhaar card"])
+def test_the_aadhaar_cards_age_is_read(read, heading):
+    (case,) = read(one_row(Occupation="Farm labourer", **{heading: "61"}))
+    assert (case.kind, case.facts["age"]) == ("escalate_aadhaar_card", 31)
+
+
+def test_an_only_column_for_a_fact_is_the_applicants_answer(read):
+    assert read(one_row().replace("Age,", "Age (as per Aadhaar),")) == read(one_row())
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell"),
+    [
+        ("Income Certificate", "12400"),
+        ("Certficate income", "12400"),
+        ("Verified income", "1.2 lakh"),
+        ("Salary on documents", "12400"),
+        ("Certificate", "12400"),
+        ("Certificate income per year", "148800"),
+        ("Aadhaar says", "61"),
+        ("Passbook: PF deductions", "Yes"),
+        ("Govt job on PAN record", "Yes"),
+    ],
+)
+def test_a_column_that_may_be_a_differing_paper_is_refused(read, heading, cell):
+    with pytest.raises(InvalidRequest, match=f"line 2: .*{heading}.* head that column"):
+        read(one_row(**{heading: cell}))
+
+
+def test_other_columns_are_ignored_and_named(read, tmp_path, caplog):
+    others = {"Income Certificate": "Yes", "Income Certificate No.": "4471", "Aadhaar": "1234 5678 9012"}
+    others |= {"PAN": "ABCDE1234F", "Verified income": "8,500", "Village": ""}
+    for content, name in ((one_row(**others), "list.csv"), (json.dumps(CARPENTER | others), "list.jsonl")):
+        assert read(one_row()) == read(content, name)
+        assert read_applicant_list(tmp_path / name).ignored_columns == list(others)
+        assert all(repr(heading) in caplog.messages[-1] for heading in others)
+    read(one_row(Occupation="Potter", **{"": "x"}))
+    assert read_applicant_list(tmp_path / "list.csv").notices() == [
+        "Columns that were ignored: 'column 17'.",
+        "Occupations that no scheme names: 'potter'.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("written", "trade"),
+    [
+        *[(written, "mason") for written in ("Mason (skilled)", "Semi-skilled mason", "MASON - Head")],
+        ("Agricultural labourer (unskilled)", "farm_labourer"),
+        *[(name, name) for name in ("farmer", "construction_labourer", "carpet_weaver", "salesman", "head_teacher")],
+    ],
+)
+def test_a_grade_does_not_change_a_trade(read, written, trade):
+    assert read(one_row(Occupation=written))[0].facts["occupation"] == trade
+
+
+@pytest.mark.parametrize(
+    "written",
+    ["Mason (retired)", "Mason's helper", "Carpenter/farmer", "Masonry", "Raj Mistri", "Labourer (farm)", "Farmhand"],
+)
+def test_a_trade_like_a_named_one_is_refused(read, written):
+    with pytest.raises(InvalidRequest, match=r"line 2: the occupation .* is close to"):
+        read(one_row(Occupation=written))
+
+
+def test_applicants_are_paid_by_the_newest_version_unless_one_is_named(desk, run):
+    (new, *_), (old, *_) = read_applicants(EXAMPLE), read_applicants(EXAMPLE, version=1)
+    assert [run(case, "dance").rewards for case in (new, old)] == [[0], [-0.08]] and new[2:] == old[2:]
+    with pytest.raises(InvalidRequest, match="no version 9"):
+        read_applicants(EXAMPLE, version=9)
