@@ -14,11 +14,11 @@ from schemeenv.env.walk_in.space import Space, round_figure
 
 _BY_ONE = 0.3
 """How often a material conflict passes its limit by exactly 1."""
-_AGE_FIB = 7
+_WIDEST_AGE_GAP = 7
 
 
-class Slip(NamedTuple):
-    """A conflict yet to be given its value."""
+class PlannedConflict(NamedTuple):
+    """A conflict yet to be given its value. Arguments and fields that hold one keep their released name, `slip`."""
 
     paper: str
     fact: str
@@ -29,35 +29,37 @@ class Slip(NamedTuple):
     """1 to pass `limit` upward, -1 downward."""
 
 
-def material_slips(space: Space, scheme: Scheme) -> Iterator[Slip]:
+def plan_material_conflicts(space: Space, scheme: Scheme) -> Iterator[PlannedConflict]:
     for paper in scheme.papers_for(has_pan=True):
         box = space.where(OneOf("has_pan", (True,))) if paper == "pan_card" else space.everyone
         for rule in scheme.conditions:
             if rule.fact not in PAPERS[paper]:
                 continue
             if isinstance(rule, OneOf):
-                yield Slip(paper, rule.fact, box)
+                yield PlannedConflict(paper, rule.fact, box)
                 continue
             # A certificate never shows an income above the family's.
             if rule.max is not None and rule.max < NUMBERS[rule.fact][1]:
                 room = space.where(Limits("family_income", rule.max + 1, None)) if rule.fact == "income" else box
-                yield Slip(paper, rule.fact, room & _credible(space, rule.fact, rule.max), rule.max, 1)
+                yield PlannedConflict(paper, rule.fact, room & _credible(space, rule.fact, rule.max), rule.max, 1)
             if rule.min:
                 room = space.where(Limits("income", None, rule.min - 1)) if rule.fact == "family_income" else box
-                yield Slip(paper, rule.fact, room & _credible(space, rule.fact, rule.min), rule.min, -1)
+                yield PlannedConflict(paper, rule.fact, room & _credible(space, rule.fact, rule.min), rule.min, -1)
 
 
 def _credible(space: Space, fact: str, limit: int) -> int:
     """Nobody of 16 passes for 50."""
-    return space.where(Limits(fact, limit - _AGE_FIB, limit + _AGE_FIB)) if fact == "age" else space.everyone
+    return (
+        space.where(Limits(fact, limit - _WIDEST_AGE_GAP, limit + _WIDEST_AGE_GAP)) if fact == "age" else space.everyone
+    )
 
 
-def harmless_slips(space: Space, scheme: Scheme) -> Iterator[Slip]:
+def plan_harmless_conflicts(space: Space, scheme: Scheme) -> Iterator[PlannedConflict]:
     """Only a number can differ and still meet its condition."""
     for paper in scheme.papers:
         for rule in scheme.conditions:
             if isinstance(rule, Limits) and rule.fact in PAPERS[paper]:
-                yield Slip(paper, rule.fact, space.everyone)
+                yield PlannedConflict(paper, rule.fact, space.everyone)
 
 
 def bands(space: Space, rulebook: Rulebook, fact: str) -> list[int]:
@@ -80,7 +82,7 @@ def in_wide_band(space: Space, fact: str, starts: list[int]) -> int:
     return box
 
 
-def material_conflict(dice: Dice, slip: Slip, facts: Json) -> Conflict:
+def material_conflict(dice: Dice, slip: PlannedConflict, facts: Json) -> Conflict:
     if slip.limit is None:
         return Conflict(slip.paper, slip.fact, not facts[slip.fact])
     least, most = _room(slip.fact, facts)
@@ -90,7 +92,7 @@ def material_conflict(dice: Dice, slip: Slip, facts: Json) -> Conflict:
     return Conflict(slip.paper, slip.fact, shown)
 
 
-def harmless_conflict(dice: Dice, slip: Slip, facts: Json, starts: list[int]) -> Conflict:
+def harmless_conflict(dice: Dice, slip: PlannedConflict, facts: Json, starts: list[int]) -> Conflict:
     """The gap may be as wide as a material one, so that its size is no guide."""
     stated = facts[slip.fact]
     least, most = _room(slip.fact, facts)
@@ -111,3 +113,7 @@ def _room(fact: str, facts: Json) -> tuple[int, int]:
     if fact == "income":
         return least, min(most, facts["family_income"])
     return (facts["income"], most) if fact == "family_income" else (least, most)
+
+
+# The released names.
+Slip, material_slips, harmless_slips = PlannedConflict, plan_material_conflicts, plan_harmless_conflicts

@@ -23,13 +23,13 @@ from schemeenv.env.walk_in.circulars import (
 from schemeenv.env.walk_in.conflicts import bands, harmless_conflict, material_conflict
 from schemeenv.env.walk_in.openings import draw_opening
 from schemeenv.env.walk_in.papers import Conflict, make_documents
-from schemeenv.env.walk_in.plans import Outline, Plan, Planner
+from schemeenv.env.walk_in.plans import CasePlan, CasePlanner, SchemeApplicants
 
 _CIRCULAR, _SWAP, _SECOND_LIMIT = 0.5, 0.25, 0.5
 _OVERTURNED = 0.85
 """How often a circular is made to change the best scheme, where the kind of case allows it."""
 _BORDERLINE, _ONE_SHORT = 0.55, 0.25
-_TWISTS_TRIED = 3
+_NEAR_LIMITS_TRIED = 3
 _DRAWS = 20
 _PAPER_WEIGHTS = dict(zip(PAPERS, (2, 2, 1, 1), strict=True))
 
@@ -40,7 +40,7 @@ class Generator:
         self.task_id, self.version, self.rulebook = task_id, version, rulebook
         self._table = orjson.dumps(rulebook_json(rulebook))
         self._limits, self._swaps = possible_limits(rulebook), possible_swaps(rulebook)
-        self.planner = Planner(rulebook, self._limits)
+        self.planner = CasePlanner(rulebook, self._limits)
         self._needs = [outline.needs for outline in self.planner.plain]
         self._outlines = lru_cache(maxsize=1024)(self._work_out_outlines)
         self._keeps_mix = lru_cache(maxsize=None)(self._check_mix)
@@ -59,7 +59,7 @@ class Generator:
         groups = [group for group in groups if group]
         return {kind: weight / sum(group.values()) / len(groups) for group in groups for kind, weight in group.items()}
 
-    def _work_out_outlines(self, circular: Circular) -> list[Outline]:
+    def _work_out_outlines(self, circular: Circular) -> list[SchemeApplicants]:
         return [self.planner.outline(scheme) for scheme in amended(self.rulebook, circular)]
 
     def _check_mix(self, change: NewLimit | Swap) -> bool:
@@ -106,26 +106,26 @@ class Generator:
         return ()
 
     def _construct(
-        self, dice: Dice, kind: str, outlines: list[Outline], has_circular: bool, shown: list[str]
-    ) -> tuple[Plan, int] | None:
+        self, dice: Dice, kind: str, outlines: list[SchemeApplicants], has_circular: bool, shown: list[str]
+    ) -> tuple[CasePlan, int] | None:
         """Tries what makes a case interesting first, and ends with the kind's bare demands."""
         planner, space = self.planner, self.planner.space
         plans = dice.shuffled(planner.plans(outlines, kind))
         unsettled = self._unsettled(dice, outlines, shown) if kind == kinds.REJECTION else [space.everyone]
-        for plan, wish in self._wishes(dice, outlines, plans, has_circular):
+        for plan, preferred in self._preferred_boxes(dice, outlines, plans, has_circular):
             box, clauses = planner.demands(outlines, kind, plan)
-            box &= wish
+            box &= preferred
             if space.is_empty(box):
                 continue
-            for twist in (*self._twists(dice, outlines, plan.rank), space.everyone):
+            for near_limit in (*self._near_limits(dice, outlines, plan.rank), space.everyone):
                 for still_open in unsettled:
-                    if point := space.find(dice, box & twist & still_open, clauses):
+                    if point := space.find(dice, box & near_limit & still_open, clauses):
                         return plan, point
         return None
 
-    def _wishes(
-        self, dice: Dice, outlines: list[Outline], plans: list[Plan], has_circular: bool
-    ) -> Iterator[tuple[Plan, int]]:
+    def _preferred_boxes(
+        self, dice: Dice, outlines: list[SchemeApplicants], plans: list[CasePlan], has_circular: bool
+    ) -> Iterator[tuple[CasePlan, int]]:
         if has_circular and dice.chance(_OVERTURNED):
             for plan in plans:
                 for box in dice.shuffled(self.planner.overturned(outlines, plan.rank)):
@@ -133,7 +133,7 @@ class Generator:
         for plan in plans:
             yield plan, self.planner.space.everyone
 
-    def _twists(self, dice: Dice, outlines: list[Outline], rank: int) -> list[int]:
+    def _near_limits(self, dice: Dice, outlines: list[SchemeApplicants], rank: int) -> list[int]:
         draw = dice.uniform()
         if draw < _BORDERLINE:
             boxes = [box for outline in outlines[:rank] for box in outline.just_out]
@@ -142,15 +142,17 @@ class Generator:
             boxes = [box for outline in outlines[:rank] for box in outline.one_short]
         else:
             return []
-        return dice.sample(boxes, min(len(boxes), _TWISTS_TRIED))
+        return dice.sample(boxes, min(len(boxes), _NEAR_LIMITS_TRIED))
 
-    def _unsettled(self, dice: Dice, outlines: list[Outline], shown: list[str]) -> list[int]:
+    def _unsettled(self, dice: Dice, outlines: list[SchemeApplicants], shown: list[str]) -> list[int]:
         """For each scheme, the applicants whose opening facts do not fail it."""
         space = self.planner.space
         hidden = space.everyone ^ sum(map(space.segments.__getitem__, shown))
         return dice.shuffled(dict.fromkeys([outline.holds | hidden for outline in outlines]))
 
-    def _conflict(self, dice: Dice, kind: str, plan: Plan, outlines: list[Outline], facts: Json) -> Conflict | None:
+    def _conflict(
+        self, dice: Dice, kind: str, plan: CasePlan, outlines: list[SchemeApplicants], facts: Json
+    ) -> Conflict | None:
         if plan.slip is None:
             return None
         if kind != kinds.HARMLESS:

@@ -9,12 +9,18 @@ from schemeenv.env.facts import BIT
 from schemeenv.env.rulebook import Limits, Rulebook, Scheme
 from schemeenv.env.walk_in import kinds
 from schemeenv.env.walk_in.circulars import NewLimit
-from schemeenv.env.walk_in.conflicts import Slip, bands, harmless_slips, in_wide_band, material_slips
+from schemeenv.env.walk_in.conflicts import (
+    PlannedConflict,
+    bands,
+    in_wide_band,
+    plan_harmless_conflicts,
+    plan_material_conflicts,
+)
 from schemeenv.env.walk_in.population import COMMON_SENSE
 from schemeenv.env.walk_in.space import Space
 
 
-class Outline(NamedTuple):
+class SchemeApplicants(NamedTuple):
     """One scheme's applicants, as boxes and clauses of a `Space`."""
 
     scheme: Scheme
@@ -28,17 +34,17 @@ class Outline(NamedTuple):
     """It would hold, but that a number is past a limit by 1."""
     one_short: list[int]
     """It would hold, but for one condition."""
-    slips: dict[str, list[Slip | None]]
+    slips: dict[str, list[PlannedConflict | None]]
     """By the kind of case that this scheme can be the best in."""
 
 
-class Plan(NamedTuple):
+class CasePlan(NamedTuple):
     rank: int
     """Of the best scheme; past the last one for a rejection."""
-    slip: Slip | None = None
+    slip: PlannedConflict | None = None
 
 
-class Planner:
+class CasePlanner:
     def __init__(self, rulebook: Rulebook, new_limits: Sequence[NewLimit]) -> None:
         conditions = [rule for scheme in rulebook for rule in scheme.conditions]
         conditions += [Limits(change.fact, change.limit, change.limit) for change in new_limits]
@@ -58,7 +64,7 @@ class Planner:
                 if self.unreachable():
                     self.sense.pop()
 
-    def _outline(self, scheme: Scheme) -> Outline:
+    def _outline(self, scheme: Scheme) -> SchemeApplicants:
         space = self.space
         fails = sum(map(space.failing, scheme.conditions))
         holds = space.everyone ^ fails
@@ -71,19 +77,19 @@ class Planner:
                     outside = limit + (1 if end == "max" else -1)
                     just_in.append(space.where(Limits(rule.fact, limit, limit)))
                     just_out.append(loosened & space.where(Limits(rule.fact, outside, outside)))
-        slips: dict[str, list[Slip | None]] = {kinds.approval(scheme): [None]}
-        slips[kinds.HARMLESS] = list(harmless_slips(space, scheme))
-        for slip in material_slips(space, scheme):
-            slips.setdefault(kinds.escalation(slip.paper), []).append(slip)
+        slips: dict[str, list[PlannedConflict | None]] = {kinds.approval(scheme): [None]}
+        slips[kinds.HARMLESS] = list(plan_harmless_conflicts(space, scheme))
+        for planned in plan_material_conflicts(space, scheme):
+            slips.setdefault(kinds.escalation(planned.paper), []).append(planned)
         needs = sum(BIT[rule.fact] for rule in scheme.conditions)
-        return Outline(scheme, holds, fails, needs, just_in, just_out, one_short, slips)
+        return SchemeApplicants(scheme, holds, fails, needs, just_in, just_out, one_short, slips)
 
-    def plans(self, outlines: Sequence[Outline], kind: str) -> list[Plan]:
+    def plans(self, outlines: Sequence[SchemeApplicants], kind: str) -> list[CasePlan]:
         if kind == kinds.REJECTION:
-            return [Plan(len(outlines))]
-        return [Plan(rank, slip) for rank, outline in enumerate(outlines) for slip in outline.slips.get(kind, ())]
+            return [CasePlan(len(outlines))]
+        return [CasePlan(rank, slip) for rank, outline in enumerate(outlines) for slip in outline.slips.get(kind, ())]
 
-    def demands(self, outlines: Sequence[Outline], kind: str, plan: Plan) -> tuple[int, list[int]]:
+    def demands(self, outlines: Sequence[SchemeApplicants], kind: str, plan: CasePlan) -> tuple[int, list[int]]:
         """The box and the clauses that an applicant must meet."""
         box = outlines[plan.rank].holds if plan.rank < len(outlines) else self.space.everyone
         if plan.slip:
@@ -93,7 +99,7 @@ class Planner:
                 box &= in_wide_band(self.space, plan.slip.fact, starts)
         return box, [outline.fails for outline in outlines[: plan.rank]] + self.sense
 
-    def can_make(self, outlines: Sequence[Outline], kind: str) -> bool:
+    def can_make(self, outlines: Sequence[SchemeApplicants], kind: str) -> bool:
         dice = Dice("any")
         return any(self.space.find(dice, *self.demands(outlines, kind, plan)) for plan in self.plans(outlines, kind))
 
@@ -103,7 +109,7 @@ class Planner:
             outline.scheme for outline in self.plain if not self.can_make(self.plain, kinds.approval(outline.scheme))
         ]
 
-    def overturned(self, outlines: Sequence[Outline], rank: int) -> list[int]:
+    def overturned(self, outlines: Sequence[SchemeApplicants], rank: int) -> list[int]:
         """Boxes of applicants whose best scheme is the one at `rank` only because of the circular."""
         best = outlines[rank].scheme.name if rank < len(outlines) else None
         still_higher = [outline.fails for outline in outlines[:rank]]
@@ -114,3 +120,6 @@ class Planner:
             if old.fails not in still_higher:
                 boxes.append(old.holds)
         return boxes
+
+
+Outline, Plan, Planner = SchemeApplicants, CasePlan, CasePlanner  # The released names.
