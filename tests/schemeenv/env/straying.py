@@ -3,7 +3,7 @@
 from random import Random
 
 from deskbench.rollout import play
-from schemeenv.env.agents.clerk import Oracle, act, leading_scheme, query
+from schemeenv.env.agents.clerk import IgnorePapers, Oracle, act, leading_scheme, query
 from schemeenv.env.agents.reading import read_facts, read_rulebook
 from schemeenv.env.facts import FACTS, NOISE, PAPERS
 
@@ -16,7 +16,8 @@ def straying_rollouts(desk, task_id, count):
 
 
 def _straying(random):
-    oracle, wanders, gives_up = Oracle(random.choice), random.choice((0, 0.3, 0.7, 1)), random.choice((0, 0.05, 0.2))
+    oracle = random.choice((Oracle, Oracle, Oracle, IgnorePapers))(random.choice)
+    wanders, gives_up = random.choice((0, 0.3, 0.7, 1)), random.choice((0, 0.05, 0.2))
 
     def policy(observation):
         right = oracle(observation)
