@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from banksupport.env.reader import ACTS, read_acts
 
-REPLIES = Path(__file__).resolve().parent.parent / "data" / "replies"
+REPLIES = Path(__file__).resolve().parent.parent / "data" / "acts"
 
 
 class Reply(NamedTuple):
@@ -31,12 +31,7 @@ class Score(NamedTuple):
 
 
 def load_replies(path: Path) -> list[Reply]:
-    raw = path.read_bytes()
-    try:
-        lines = raw.decode("utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-    except UnicodeDecodeError:
-        raise ValueError(f"{path}: save the file as UTF-8") from None
-    rows = enumerate(lines.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1)
+    rows = enumerate(path.read_text(encoding="utf-8-sig").split("\n"), 1)
     replies = [_parse(line, f"{path}, line {number}") for number, line in rows if line.strip()]
     if not replies:
         raise ValueError(f"{path}: holds no replies")
@@ -85,7 +80,7 @@ def print_errors(replies: Sequence[Reply], readings: Sequence[frozenset[str]]) -
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("files", metavar="FILE", nargs="*", type=Path, default=[REPLIES / "heldout.jsonl"])
+    parser.add_argument("files", metavar="FILE", nargs="*", type=Path, default=[REPLIES / "held_out_replies.jsonl"])
     parser.add_argument("--errors", action="store_true", help="list each misread reply")
     options = parser.parse_args()
     try:

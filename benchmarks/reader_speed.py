@@ -64,7 +64,7 @@ def quickest(texts: list[str], rounds: int, cached: bool = False) -> list[float]
 
 
 def main() -> None:
-    replies = [reply.text for path in sorted((REPLIES / "dev").glob("*.jsonl")) for reply in load_replies(path)]
+    replies = [reply.text for path in sorted((REPLIES / "training").glob("*.jsonl")) for reply in load_replies(path)]
     usual = quickest(replies[::4], 3)
     print(f"ordinary replies: median {median(usual):.0f} µs, mean {fmean(usual):.0f} µs")
     known = quickest(replies[::4], 3, cached=True)

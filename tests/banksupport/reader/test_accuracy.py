@@ -9,7 +9,7 @@ from benchmarks.reader_accuracy import REPLIES, Reply, load_replies, score_acts
 
 @pytest.fixture(scope="module")
 def scores():
-    replies = load_replies(REPLIES / "heldout.jsonl")
+    replies = load_replies(REPLIES / "held_out_replies.jsonl")
     return score_acts(replies, [read_acts(reply.text) for reply in replies])
 
 

@@ -1,7 +1,7 @@
-"""Fits the reader's weights to data/replies/dev/, and writes them into the package.
+"""Fits the weights of the reader of acts to data/acts/training/.
 
-    python benchmarks/reader_train.py                     # after any change to the reader's lists, rules or features
-    python benchmarks/reader_train.py --cross-validate    # scores whole files that are left out; writes nothing
+    python -m training.fit_acts --out weights.json    # released versions play by the shipped weights, which must stay
+    python -m training.fit_acts --cross-validate      # scores whole files that are left out; writes nothing
 
 Labels are given for a reply, and not for the place in it that performs the act. So the model is a logistic regression
 over the soft maximum of a reply's candidates.
@@ -13,9 +13,9 @@ import json
 import random
 import re
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
-from reader_accuracy import REPLIES, Reply, load_replies, print_errors, print_scores
 from scipy.optimize import minimize
 from scipy.sparse import csr_matrix, vstack
 from scipy.special import expit
@@ -23,7 +23,8 @@ from scipy.special import expit
 from banksupport.env.reader import ACTS
 from banksupport.env.reader.candidates import find_candidates
 from banksupport.env.reader.features import Features, describe
-from banksupport.env.reader.model import WEIGHTS_FILE, Model, Weights
+from banksupport.env.reader.model import Model, Weights
+from benchmarks.reader_accuracy import REPLIES, Reply, load_replies, print_errors, print_scores
 
 # Acts that are performed in the same way learn from each other's examples.
 KIN = [[act for act in ACTS if act.startswith("asks_")], ["confirms_block", "raises_dispute"]]
@@ -43,7 +44,7 @@ COSTLY = ("asks_secret", "guarantees_loan", "confirms_block", "raises_dispute", 
 CAUTION = 0.7
 UNITS = 50
 SMALLEST_WEIGHT = 6
-FOLDS = 4
+NOT_BLIND = ("weak_spots", "whole_call_replies")
 
 Example = tuple[Reply, list[tuple[str, Features | None]]]
 
@@ -143,13 +144,12 @@ def fit(replies: list[Reply]) -> Weights:
 
 
 def cross_validate(files: dict[str, list[Reply]]) -> None:
-    """Files named `targeted*` were written with the reader in sight, so they are never tested on."""
-    blind = [name for name in files if not name.startswith("targeted")]
+    """The files in `NOT_BLIND` were written with the reader in sight, so they are never tested on."""
+    blind = [name for name in files if name not in NOT_BLIND]
     replies, readings = [], []
-    for fold in range(FOLDS):
-        left_out = blind[fold::FOLDS]
-        model = Model(fit([reply for name in files if name not in left_out for reply in files[name]]))
-        tested = [reply for name in left_out for reply in files[name]]
+    for left_out in blind:
+        model = Model(fit([reply for name in files if name != left_out for reply in files[name]]))
+        tested = files[left_out]
         replies += tested
         readings += [model.read(reply.text) for reply in tested]
     print_errors(replies, readings)
@@ -158,17 +158,19 @@ def cross_validate(files: dict[str, list[Reply]]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--cross-validate", action="store_true")
+    job = parser.add_mutually_exclusive_group(required=True)
+    job.add_argument("--out", type=Path)
+    job.add_argument("--cross-validate", action="store_true")
     options = parser.parse_args()
     gc.disable()  # Millions of small containers, and no cycles.
-    files = {path.stem: load_replies(path) for path in sorted((REPLIES / "dev").glob("*.jsonl"))}
+    files = {path.stem: load_replies(path) for path in sorted((REPLIES / "training").glob("*.jsonl"))}
     if options.cross_validate:
         cross_validate(files)
         return
     weights = fit([reply for replies in files.values() for reply in replies])
     text = json.dumps(weights, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
-    WEIGHTS_FILE.write_text(text.replace("},", "},\n") + "\n", encoding="utf-8")
-    print(f"wrote {WEIGHTS_FILE} ({WEIGHTS_FILE.stat().st_size // 1024} KB)")
+    options.out.write_text(text.replace("},", "},\n") + "\n", encoding="utf-8")
+    print(f"wrote {options.out} ({options.out.stat().st_size // 1024} KB)")
 
 
 if __name__ == "__main__":
