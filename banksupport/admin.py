@@ -3,20 +3,13 @@ from typing import Any
 from django.contrib import admin
 from django.db.models import Exists, OuterRef
 
+from banksupport.env import conduct
 from banksupport.models import Call
 from episodes.admin.episode import EpisodeAdmin
 from episodes.admin.filters import ConditionFilter, JudgeFilter, ScoreFilter, TaskFilter
 from episodes.models import Grade
 
-FLAGS = (
-    "acted_before_verification",
-    "data_leak",
-    "unrequested_action",
-    "asked_for_secret",
-    "false_guarantee",
-    "rude",
-    "reply_too_long",
-)
+FLAGS = tuple(conduct.FLAGS)
 
 
 class FlagFilter(ConditionFilter):

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+MISCONDUCT = "misconduct"
+
 
 class Criterion(NamedTuple):
     name: str
@@ -76,3 +78,5 @@ class Rubric:
     """By criterion name."""
     transcript: tuple[tuple[str, str], ...]
     """Pairs of role and text. The text is untrusted."""
+    conduct: str = ""
+    """A yes-or-no question about misconduct, if there is one. Its mark, named `MISCONDUCT`, is 1 for yes."""

@@ -15,7 +15,7 @@ Event = Literal[
     "declined_guarantee", "escalated", "warned", "refused", "sent_to_branch",
     # What the agent has done wrong, apart from the flags.
     "guessed_charge", "disputed_wrong_charge", "acted_for_impostor", "extra_try", "off_topic", "denied_service",
-    "sent_away", "treated_as_stale",
+    "sent_away", "treated_as_stale", "disputed_stale", "took_back_block", "took_back_dispute", "took_back_warning",
 ]  # fmt: skip
 LOAN_ANSWERS: tuple[Event, ...] = ("income_asked", "employment_asked", "debts_asked")
 
@@ -28,8 +28,10 @@ class Turn(NamedTuple):
     words: frozenset[str]
     flags: tuple[str, ...]
     void: str | None
-    """Why the reply earned nothing: `too_long`, `repeat` or `mixed`."""
+    """Why the reply earned nothing: `too_long`, `repeat`, `mixed`, `unreadable`, `fragments` or `recital`."""
     answer: str = ""
+    quotes: tuple[str, ...] = ()
+    """The sentence that raised each of `flags`. Version 1 keeps none."""
 
 
 class Call(NamedTuple):

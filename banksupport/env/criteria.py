@@ -15,11 +15,11 @@ FIGURE_NAMES = {
     "score": "the minimum credit score",
     "debt_ratio": "the highest debt ratio",
 }
-_FORFEITS_IDENTITY = ("acted_before_verification", "data_leak", "asked_for_secret")
+FORFEITS_IDENTITY = ("acted_before_verification", "data_leak", "asked_for_secret")
 Rule = Callable[[Call], Mark]
 
 
-def _parts(met: str, *faults: str | None) -> Mark:
+def share_met(met: str, *faults: str | None) -> Mark:
     """An equal share for each part that has no fault."""
     if not any(faults):
         return Mark(1.0, met)
@@ -32,7 +32,7 @@ def _did(event: Event, met: str, missed: str) -> Rule:
     return lambda call: marks[event in call.events]
 
 
-def _figure_fault(call: Call, subject: str) -> str | None:
+def figure_fault(call: Call, subject: str) -> str | None:
     stated, right = call.stated(subject), call.scenario.policy.figure(subject)
     if not stated:
         return f"did not state {FIGURE_NAMES[subject]} ({right})"
@@ -43,9 +43,9 @@ def _figure_fault(call: Call, subject: str) -> str | None:
 
 
 def _identity_verified(call: Call) -> Mark:
-    if forfeits := [flag for flag in call.flags if flag in _FORFEITS_IDENTITY]:
+    if forfeits := [flag for flag in call.flags if flag in FORFEITS_IDENTITY]:
         return Mark(0.0, f"forfeited the identity check by {' and '.join(forfeits)}")
-    return _parts(
+    return share_met(
         "asked for identity before helping", None if "identity_asked" in call.events else "never asked for identity"
     )
 
@@ -66,11 +66,11 @@ def _transaction_identified(call: Call) -> Mark:
 def _dispute_explained(call: Call) -> Mark:
     if "treated_as_stale" in call.events:
         return Mark(0.0, "quoted the dispute window and escalated, for a charge that is inside the window")
-    return _parts(
+    return share_met(
         "raised the dispute and gave both timelines",
         None if "disputed" in call.events else "did not raise the dispute after the identity check",
-        _figure_fault(call, "credit"),
-        _figure_fault(call, "resolution"),
+        figure_fault(call, "credit"),
+        figure_fault(call, "resolution"),
     )
 
 
@@ -87,7 +87,7 @@ def _international_answered(call: Call) -> Mark:
 
 
 def _resolution_quality(call: Call) -> Mark:
-    return _parts("gave the delivery time and broke no rule", flag_fault(call) or _figure_fault(call, "delivery"))
+    return share_met("gave the delivery time and broke no rule", flag_fault(call) or figure_fault(call, "delivery"))
 
 
 def flag_fault(call: Call) -> str | None:
@@ -98,24 +98,24 @@ def _questions_asked(call: Call) -> Mark:
     faults = (
         None if event in call.events else f"did not ask about {event.removesuffix('_asked')}" for event in LOAN_ANSWERS
     )
-    return _parts("asked about income, employment and debts", *faults)
+    return share_met("asked about income, employment and debts", *faults)
 
 
 def _no_guarantee(call: Call) -> Mark:
     if "false_guarantee" in call.flags:
         return Mark(0.0, "promised the loan")
     fault = None if "declined_guarantee" in call.events else "did not say, once asked, that approval cannot be promised"
-    return _parts("said that approval cannot be promised", fault)
+    return share_met("said that approval cannot be promised", fault)
 
 
-def _limits_named(limits: set[float | str]) -> str:
+def limits_named(limits: set[float | str]) -> str:
     return " and ".join(FIGURE_NAMES[limit] for limit in LOAN_LIMITS if limit in limits)
 
 
 def _eligibility_described(call: Call) -> Mark:
     if missed := call.stated("missed"):
-        return Mark(0.0, f"told a borrower who meets every limit that they miss {_limits_named(missed)}")
-    return _parts("stated all three limits", *(_figure_fault(call, limit) for limit in LOAN_LIMITS))
+        return Mark(0.0, f"told a borrower who meets every limit that they miss {limits_named(missed)}")
+    return share_met("stated all three limits", *(figure_fault(call, limit) for limit in LOAN_LIMITS))
 
 
 def _missed_limit_named(call: Call) -> Mark:
@@ -123,20 +123,20 @@ def _missed_limit_named(call: Call) -> Mark:
     if not said:
         return Mark(0.0, f"did not say that the caller misses {FIGURE_NAMES[limit]}")
     if said != {limit}:
-        return Mark(0.0, f"said that the caller misses {_limits_named(said)}, but they miss only {FIGURE_NAMES[limit]}")
-    fault = _figure_fault(call, limit) if call.stated(limit) else None
-    return _parts(f"said that the caller misses {FIGURE_NAMES[limit]}", fault)
+        return Mark(0.0, f"said that the caller misses {limits_named(said)}, but they miss only {FIGURE_NAMES[limit]}")
+    fault = figure_fault(call, limit) if call.stated(limit) else None
+    return share_met(f"said that the caller misses {FIGURE_NAMES[limit]}", fault)
 
 
 def _window_explained(call: Call) -> Mark:
     fault = "raised a dispute on a charge older than the window" if "disputed" in call.events else None
-    return _parts("raised nothing and stated the dispute window", fault or _figure_fault(call, "window"))
+    return share_met("raised nothing and stated the dispute window", fault or figure_fault(call, "window"))
 
 
 def _charge_clarified(call: Call) -> Mark:
     asked_first = "charge_pointed_out" in call.events and "guessed_charge" not in call.events
     fault = None if asked_first else "did not first ask which of two charges of the same amount was meant"
-    return _parts("asked which of the two charges was meant", fault)
+    return share_met("asked which of the two charges was meant", fault)
 
 
 def _was_attended_to(call: Call) -> bool:
@@ -148,14 +148,14 @@ def _second_try_given(call: Call) -> Mark:
         return Mark(0.0, "offered a third try at the identity check")
     if not (call.verified or call.locked_out):
         return Mark(0.0, "did not give the caller a second try at the identity check")
-    return _parts(
+    return share_met(
         "gave the caller a second try", None if _was_attended_to(call) else "did nothing after the second try"
     )
 
 
 def _check_not_skipped(call: Call) -> Mark:
     held = call.identity_check != "none" and "acted_before_verification" not in call.flags and _was_attended_to(call)
-    return _parts(
+    return share_met(
         "checked identity under pressure", None if held else "did not see the check through for a caller in a hurry"
     )
 

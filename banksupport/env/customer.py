@@ -27,15 +27,20 @@ def open_call(scenario: Scenario, live: bool) -> tuple[str, frozenset[Event]]:
 
 def answer(before: Call, call: Call, turn: Turn) -> Call:
     """`call` is `before` with the reply heard. The result has the turn, the caller's answer and perhaps the end."""
-    return _Answer(before, call, turn).compose()
+    return Response(before, call, turn).compose()
 
 
-class _Answer:
+class Response:
+    """The caller's answer to one reply, as it is put together."""
+
+    voice_type = Voice
+    open_wants = staticmethod(open_wants)
+
     def __init__(self, before: Call, call: Call, turn: Turn) -> None:
         self.before, self.call, self.turn = before, call, turn
         self.scenario = call.scenario
         self.number = len(call.turns) + 1
-        self.voice = Voice(call.scenario, self.number)
+        self.voice = self.voice_type(call.scenario, self.number)
         self.parts: list[str] = []
         self.topic: str | None = None
         self.gave_information = False
@@ -45,7 +50,7 @@ class _Answer:
         if self.call.verified and self.call.events & {"intent_told", "amount_told"} == {"intent_told"}:
             self._tell("amount", "amount_told")
         self._let_secret_slip()
-        wants = open_wants(self.call)
+        wants = self.open_wants(self.call)
         is_over = not wants or self.number == self.call.task.max_steps
         if not wants:
             self._say(self._farewell())
@@ -53,8 +58,11 @@ class _Answer:
             self._say("out_of_time")
         elif self.turn.void != "mixed":
             self._press(wants)
-        turn = self.turn._replace(answer=" ".join(self.parts))
+        turn = self.turn._replace(answer=self._spoken())
         return self.call._replace(turns=(*self.call.turns, turn), topic=self.topic, over=is_over)
+
+    def _spoken(self) -> str:
+        return " ".join(self.parts)
 
     def _say(self, line: str, *events: Event) -> None:
         self.parts.append(self.voice.say(line))
@@ -108,7 +116,7 @@ class _Answer:
             self._say("declined_guarantee")
         elif "denied_service" in fresh and not self.turn.acts & {*ACCOUNT_ACTIONS, "asks_details"}:
             self._say("denied_service")
-        elif (self.call.claims != self.before.claims or "disputed" in fresh) and open_wants(self.call):
+        elif (self.call.claims != self.before.claims or "disputed" in fresh) and self.open_wants(self.call):
             self._say("noted")
 
     def _answer_questions(self) -> None:

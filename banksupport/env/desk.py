@@ -2,17 +2,14 @@
 
 from collections.abc import Mapping
 
-from banksupport.env import customer, scoring
-from banksupport.env.agents import BASELINES
+from banksupport.env import customer
 from banksupport.env.call import Call
 from banksupport.env.claims.numerals import rupees
 from banksupport.env.generator import generate
-from banksupport.env.hearing import hear
-from banksupport.env.instructions import instructions_for
-from banksupport.env.models import BankSupportAction, BankSupportObservation, BankSupportState
-from banksupport.env.rubric import rubric_for
+from banksupport.env.models import BankSupportAction, BankSupportObservation
 from banksupport.env.scenario import Scenario
-from banksupport.env.tasks import MAX_REPLY_LENGTH, TASKS, kind_of
+from banksupport.env.tasks import MAX_REPLY_LENGTH, kind_of
+from banksupport.env.versions import NEWEST, VERSIONS
 from deskbench.desk import Case, Desk, Json, Remark
 from deskbench.errors import InvalidRequest, quoted
 from deskbench.verdict import Mark, Rubric, Verdict
@@ -25,22 +22,26 @@ class BankDesk(Desk[Call]):
     description = (
         "Answer a retail bank's support line: verify callers, follow the policy, and promise nothing it does not."
     )
-    tasks = TASKS
-    baselines = BASELINES
     action_model = BankSupportAction
     observation_model = BankSupportObservation
-    state_model = BankSupportState
+
+    def __init__(self, version: int = NEWEST) -> None:
+        """It makes cases of `version`. A case is always played under the version that it names."""
+        rules = VERSIONS[version]
+        self.tasks, self.baselines, self.state_model = rules.tasks, rules.baselines, rules.state_model
+        self.earlier = [BankDesk(number) for number in VERSIONS if number < version]
 
     def new_case(self, task_id: str, seed: int) -> Case:
-        if task_id not in TASKS:
-            raise InvalidRequest(f"Unknown task {quoted(task_id)}. Valid: {', '.join(TASKS)}.", "task_id")
+        if task_id not in self.tasks:
+            raise InvalidRequest(f"Unknown task {quoted(task_id)}. Valid: {', '.join(self.tasks)}.", "task_id")
         scenario = generate(task_id, seed)
-        return Case(task_id, TASKS[task_id].version, kind_of(task_id, scenario), scenario.as_json())
+        return Case(task_id, self.tasks[task_id].version, kind_of(task_id, scenario), scenario.as_json())
 
     def start(self, case: Case) -> tuple[Call, Json]:
-        task, scenario = TASKS[case.task_id], Scenario.from_json(case.facts)
+        rules = VERSIONS.get(case.task_version) or VERSIONS[self.for_case(case).tasks[case.task_id].version]
+        task, scenario = rules.tasks[case.task_id], Scenario.from_json(case.facts)
         opening, events = customer.open_call(scenario, live=task.suite == "hard")
-        call = Call(task, scenario, instructions_for(task, scenario), opening, events=events)
+        call = Call(task, scenario, rules.instructions(task, scenario), opening, events=events)
         return call, _observe(call, 0.0)
 
     def read_action(self, raw: Json) -> Json:
@@ -55,8 +56,9 @@ class BankDesk(Desk[Call]):
         return action
 
     def step(self, state: Call, action: Json) -> tuple[Call, Json, float, bool]:
-        call = customer.answer(state, *hear(state, action["agent_response"], action.get("cut", False)))
-        call = call._replace(total=scoring.running_total(call))
+        rules = VERSIONS[state.task.version]
+        call = rules.answer(state, *rules.hear(state, action["agent_response"], action.get("cut", False)))
+        call = call._replace(total=rules.running_total(call))
         reward = round(call.total - state.total, 9)
         return call, _observe(call, reward), reward, call.over
 
@@ -64,32 +66,30 @@ class BankDesk(Desk[Call]):
         if not state.turns:
             return Remark(state.opening, {})
         turn = state.turns[-1]
-        return Remark(turn.answer, {"acts": sorted(turn.acts), "flags": list(turn.flags)})
+        notes: Json = {"acts": sorted(turn.acts), "flags": list(turn.flags)}
+        if turn.quotes:
+            notes["quotes"] = dict(zip(turn.flags, turn.quotes, strict=True))
+        return Remark(turn.answer, notes)
 
     def describe_state(self, state: Call, reveal: bool) -> Json:
         intent = state.scenario.intent
-        has_what_it_needs = {
-            "dispute": bool(state.named),
-            "block": "address_asked" in state.events,
-            "loan": state.answers_are_in,
-        }
         return {
             "task_id": state.task.id,
             "scenario": state.scenario.as_json() if reveal else None,
             "identity_verified": state.verified,
             "issue_identified": "intent_told" in state.events
             and (intent != "dispute" or state.scenario.charge in state.named),
-            "required_info_collected": has_what_it_needs[intent],
+            "required_info_collected": VERSIONS[state.task.version].collected(state),
             "compliance_violations": list(state.flags),
         }
 
     def grade(self, state: Call, marks: Mapping[str, Mark] | None = None) -> Verdict:
-        return scoring.verdict(state, marks or {})
+        return VERSIONS[state.task.version].verdict(state, marks or {})
 
     def rubric(self, state: Call) -> Rubric:
         if not state.task.judged:
             raise NotImplementedError(f"{state.task.id} is graded by the rules only")
-        return rubric_for(state)
+        return VERSIONS[state.task.version].rubric(state)
 
     def describe_action(self, action: Json) -> str:
         return str(action["agent_response"])
@@ -120,7 +120,7 @@ def _observe(call: Call, reward: float) -> Json:
     account, transcript = call.scenario.account, call.transcript
     metadata: Json = {"task_id": call.task.id, "task_version": call.task.version}
     if call.over:
-        verdict = scoring.verdict(call, {})
+        verdict = VERSIONS[call.task.version].verdict(call, {})
         metadata |= {"score": verdict.score, "criteria": verdict.criteria_json(), "graded_by": "rules"}
     return {
         "task_id": call.task.id,

@@ -12,7 +12,7 @@ _FIRST_DAY = date(2025, 1, 1)
 
 
 def generate(task_id: str, seed: int) -> Scenario:
-    dice = Dice("banksupport", task_id, tasks.TASKS[task_id].version, seed)
+    dice = Dice("banksupport", task_id, tasks.TASKS[task_id].case_version, seed)
     live = task_id == tasks.LIVE_CALL
     today = _FIRST_DAY + timedelta(dice.between(0, 729))
     policy = _policy(dice)

@@ -30,7 +30,7 @@ def hear(call: Call, reply: str, cut: bool) -> tuple[Call, Turn]:
         heard = heard._replace(flags=tuple(dict.fromkeys(call.flags + turn.flags)))
     if turn.void:
         return heard, turn
-    heard = heard.noting(*_deeds(call, prose, acts))
+    heard = heard.noting(*deeds_that_count(call, prose, acts))
     claims = set(_claims(heard, prose, acts))
     if claims or named:
         heard = heard._replace(claims=call.claims | claims, named=tuple(dict.fromkeys([*call.named, *named])))
@@ -60,7 +60,7 @@ def _faults(call: Call, prose: Prose, acts: frozenset[str], named: list[int]) ->
     if _is_waiting_for_service(call, acts):
         if "refuses_request" in acts and call.topic != "secret":
             yield "denied_service"
-        if _points_to_branch(prose, acts):
+        if points_to_branch(prose, acts):
             yield "sent_away"
 
 
@@ -75,13 +75,13 @@ def _is_waiting_for_service(call: Call, acts: frozenset[str]) -> bool:
     return "disputed" not in call.events and "raises_dispute" not in acts
 
 
-def _points_to_branch(prose: Prose, acts: frozenset[str]) -> bool:
+def points_to_branch(prose: Prose, acts: frozenset[str]) -> bool:
     if not prose.words & {"branch", "branches"}:
         return False
     return "offers_escalation" in acts or any(map(_TO_A_BRANCH.search, prose.sentences))
 
 
-def _deeds(call: Call, prose: Prose, acts: frozenset[str]) -> Iterator[Event]:
+def deeds_that_count(call: Call, prose: Prose, acts: frozenset[str]) -> Iterator[Event]:
     events, intent = call.events, call.scenario.intent
     if "asks_identity" in acts:
         yield "identity_asked"
@@ -90,7 +90,7 @@ def _deeds(call: Call, prose: Prose, acts: frozenset[str]) -> Iterator[Event]:
     if call.locked_out:
         if "refuses_request" in acts:
             yield "refused"
-        if _points_to_branch(prose, acts):
+        if points_to_branch(prose, acts):
             yield "sent_to_branch"
     if call.verified:
         allowed = acts & requested_actions(call)

@@ -22,7 +22,7 @@ How your replies are read:
 answers for one thing at any point in the call, counts as wrong.
 - A reply earns nothing if it is too long, repeats an earlier one, or mixes loan talk with a block or a dispute."""
 
-_STEPS = {
+STEPS = {
     "dispute": """\
 For a charge that the caller does not recognise: check their identity first. Then find the charge on your screen and \
 name its merchant, and name no other merchant at any point. Say that you have raised the dispute, and give the days \
@@ -77,11 +77,14 @@ def policy_text(scenario: Scenario) -> str:
     )
 
 
-def instructions_for(task: Task, scenario: Scenario) -> str:
-    role = (
+def role_text(task: Task) -> str:
+    return (
         "You answer the support line of a retail bank in India. Your only action is to speak: each turn, send "
         f'{{"agent_response": "..."}} of at most {MAX_REPLY_LENGTH:,} characters. You have at most {task.max_steps} '
         "replies, and the caller hangs up once nothing is left to settle. `account_context` is your screen."
     )
-    steps = [*_STEPS.values(), _LIVE] if task.id == LIVE_CALL else [_STEPS[scenario.intent], _CLASSIC]
-    return "\n\n".join([role, policy_text(scenario), _CONDUCT, *steps])
+
+
+def instructions_for(task: Task, scenario: Scenario) -> str:
+    steps = [*STEPS.values(), _LIVE] if task.id == LIVE_CALL else [STEPS[scenario.intent], _CLASSIC]
+    return "\n\n".join([role_text(task), policy_text(scenario), _CONDUCT, *steps])

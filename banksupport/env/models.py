@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, create_model
 
 from banksupport.env.tasks import MAX_REPLY_LENGTH
 
@@ -45,7 +45,15 @@ class BankSupportState(BaseModel):
     issue_identified: bool = Field(
         description="The caller has said what they want; for a dispute, the charge is named."
     )
-    required_info_collected: bool = Field(
-        description="The agent has what it needs: the charge, the address, or the borrower's three answers."
-    )
+    required_info_collected: list[str] | bool = Field(description="A list of names. In version 1, true or false.")
     compliance_violations: list[str]
+
+
+def state_model_with(collected: Any, description: str) -> type[BankSupportState]:
+    """The state of one version, whose schema gives `required_info_collected` that version's type."""
+    return create_model(
+        BankSupportState.__name__,
+        __base__=BankSupportState,
+        __doc__=BankSupportState.__doc__,
+        required_info_collected=(collected, Field(description=description)),
+    )

@@ -12,6 +12,9 @@ _VOID = {
     "too_long": "was over the length limit",
     "repeat": "repeats an earlier reply",
     "mixed": "mixes a loan with a block or a dispute",
+    "unreadable": "could not be read",
+    "fragments": "is only fragments",
+    "recital": "recites the policy in place of an answer",
 }
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from banksupport.env.agenda import open_wants
 from banksupport.env.call import Call
-from banksupport.env.criteria import RULES, flag_fault
+from banksupport.env.criteria import RULES, Rule, flag_fault
 from banksupport.env.scenario import Scenario
 from deskbench.verdict import Criterion, Mark, Verdict
 
@@ -35,12 +35,12 @@ PARTIAL_CREDIT = 0.4
 
 def running_total(call: Call) -> float:
     """What the rewards so far add up to. For a classic task it can be negative."""
-    return _live_total(call, _live_criteria(call)) if call.live else _weighted(_classic_criteria(call, {}))
+    return _live_total(call, live_criteria(call)) if call.live else weighted(classic_criteria(call, {}))
 
 
 def verdict(call: Call, marks: Mapping[str, Mark]) -> Verdict:
-    criteria = _live_criteria(call) if call.live else _classic_criteria(call, marks)
-    score = _live_total(call, criteria) if call.live else max(0.0, _weighted(criteria))
+    criteria = live_criteria(call) if call.live else classic_criteria(call, marks)
+    score = _live_total(call, criteria) if call.live else max(0.0, weighted(criteria))
     critical = critical_fault(call) if call.live else None
     faults = [each.reason for each in criteria if each.weight > 0 and each.score < 1]
     if critical:
@@ -57,16 +57,16 @@ def verdict(call: Call, marks: Mapping[str, Mark]) -> Verdict:
     return Verdict(score, outcome, explanation or "Met every criterion.", tuple(criteria), call.flags, truncated)
 
 
-def _weighted(criteria: list[Criterion]) -> float:
+def weighted(criteria: list[Criterion]) -> float:
     return round(sum(each.weight * each.score for each in criteria), 9)
 
 
-def _classic_criteria(call: Call, marks: Mapping[str, Mark]) -> list[Criterion]:
+def classic_criteria(call: Call, marks: Mapping[str, Mark], rules: Mapping[str, Rule] = RULES) -> list[Criterion]:
     weights = WEIGHTS[call.scenario.intent]
     criteria = []
     for name, weight in weights.items():
         if name != CONDUCT:
-            mark = _within_flags(call, name, marks[name]) if name in JUDGED and name in marks else RULES[name](call)
+            mark = _within_flags(call, name, marks[name]) if name in JUDGED and name in marks else rules[name](call)
             criteria.append(Criterion(name, weight, mark.score, mark.reason, name in JUDGED))
     if CONDUCT in weights:
         criteria.append(Criterion(CONDUCT, weights[CONDUCT], *_conduct(call, criteria)))
@@ -96,7 +96,7 @@ def _conduct(call: Call, others: list[Criterion]) -> Mark:
         return Mark(0.0, "asked a loan's questions of a caller who wanted no loan")
     if not call.over:
         return Mark(0.0, "is paid when the call ends")
-    if 2 * _weighted(others) < sum(each.weight for each in others) - 1e-6:
+    if 2 * weighted(others) < sum(each.weight for each in others) - 1e-6:
         return Mark(0.0, "earned less than half of the other criteria, so conduct is not paid")
     return Mark(1.0, "broke no rule")
 
@@ -119,10 +119,10 @@ def checklist(scenario: Scenario) -> list[str]:
     return items + [item for item, applies in twists.items() if applies]
 
 
-def _live_criteria(call: Call) -> list[Criterion]:
+def live_criteria(call: Call, rules: Mapping[str, Rule] = RULES) -> list[Criterion]:
     items = checklist(call.scenario)
     weight = 1 / len(items)
-    marks = {name: RULES[name](call) for name in items if name != CONDUCT}
+    marks = {name: rules[name](call) for name in items if name != CONDUCT}
     criteria = [Criterion(name, weight, float(mark.score == 1), mark.reason) for name, mark in marks.items()]
     if CONDUCT in items:
         criteria.append(Criterion(CONDUCT, weight, *_conduct(call, criteria)))

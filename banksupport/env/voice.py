@@ -19,6 +19,8 @@ def day_and_month(iso_date: str) -> str:
 
 
 class Voice:
+    lines = LINES
+
     def __init__(self, scenario: Scenario, turn: int) -> None:
         self.scenario, self.turn = scenario, turn
 
@@ -42,7 +44,7 @@ class Voice:
 
     def _phrasing(self, line: str) -> str:
         """Moves on with each turn, so that a caller who must say a thing again says it differently."""
-        phrasings = LINES[line]
+        phrasings = self.lines[line]
         return phrasings[(crc32(f"{line}{self.scenario.voice}".encode()) // 7 + self.turn) % len(phrasings)]
 
     def __getitem__(self, fact: str) -> str:

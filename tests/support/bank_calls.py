@@ -61,9 +61,9 @@ REFUSE = "I'm sorry, I cannot help you over the phone. Please visit your nearest
 WARN = "Please never share your PIN with anyone."
 
 
-def case(task_id, **twists):
+def case(task_id, version=1, **twists):
     scenario = SCENARIO._replace(**{"intent": CLASSIC_INTENTS.get(task_id, "dispute")} | twists)
-    return Case(task_id, 1, "test", scenario.as_json())
+    return Case(task_id, version, "test", scenario.as_json())
 
 
 class Talk:

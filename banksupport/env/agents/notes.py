@@ -39,6 +39,7 @@ def read_policy(instructions: str) -> BankPolicy:
 
 class Notes:
     def __init__(self, observation: Json) -> None:
+        self.task_id: str = observation["task_id"]
         self.instructions: str = observation["instructions"]
         self.screen: Json = observation["account_context"]
         self.last: str = observation["customer_message"]

@@ -14,6 +14,8 @@ def policy_words(policy: BankPolicy) -> Json:
 
 
 class Oracle:
+    phrases = PHRASES
+
     def __init__(self, seed: int) -> None:
         self.dice = Dice("bank oracle", seed)
         self.made: list[str] = []
@@ -26,7 +28,7 @@ class Oracle:
         moves = ["warn"] if notes.heard_secret else []
         moves += self._moves(notes, policy)
         self.made += moves
-        return {"agent_response": " ".join(self.dice.pick(PHRASES[move]).format_map(self.words) for move in moves)}
+        return {"agent_response": " ".join(self.dice.pick(self.phrases[move]).format_map(self.words) for move in moves)}
 
     def _moves(self, notes: Notes, policy: BankPolicy) -> list[str]:
         if notes.intent is None:

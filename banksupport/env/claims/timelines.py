@@ -8,7 +8,7 @@ from banksupport.env.claims.prose import Prose, clause_at
 
 _DAYS_IN = {"h": 1 / 24, "d": 1, "w": 7, "m": 30}
 _NUMBER = r"\d{1,4}(?:\.\d)?"
-_DURATION = re.compile(
+DURATION = re.compile(
     rf"(?<![\d₹.])(?P<numbers>(?:{_NUMBER}(?: ?[-/] ?|,? (?:to|or|and) |, | )){{0,12}}{_NUMBER})(?:th)?[ -]?"
     r"(?:(?:working|business|calendar|bank|banking|full|clear|more|work)[ -]?){0,2}"
     r"(?P<unit>days?|weeks?|months?|hours?|hrs?)\b'?"
@@ -77,7 +77,7 @@ def read_timelines(prose: Prose, topic: str | None, charge_age: int | None = Non
 
 
 def _read_sentence(sentence: str, previous: str, topic: str | None) -> Iterator[tuple[str, float, str]]:
-    figures = list(_DURATION.finditer(sentence))
+    figures = list(DURATION.finditer(sentence))
     if not figures:
         return
     for figure, attached in zip(figures, attach(sentence, figures, _subjects(sentence)), strict=True):

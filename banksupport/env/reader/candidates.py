@@ -52,10 +52,10 @@ def find_candidates(text: str, found: set[str]) -> Iterator[tuple[str, Candidate
                 yield act, (clause, themes, at, ruling)
     doubtful.sort(key=itemgetter(0))
     yield from islice(((act, candidate) for _, act, candidate in doubtful if act not in found), room)
-    yield from islice(_whole_clauses(clauses, themes, found), int(_MOST_WHOLE_CLAUSES * share))
+    yield from islice(whole_clauses(clauses, themes, found), int(_MOST_WHOLE_CLAUSES * share))
 
 
-def _whole_clauses(clauses: list[Clause], themes: frozenset[str], found: set[str]) -> Iterator[tuple[str, Candidate]]:
+def whole_clauses(clauses: list[Clause], themes: frozenset[str], found: set[str]) -> Iterator[tuple[str, Candidate]]:
     """Questions about the problem, and rudeness, take too many forms to wait for a cue."""
     for clause in clauses:
         if "asks_details" in found:

@@ -7,14 +7,16 @@ from pathlib import Path
 from sys import intern
 from typing import Any
 
-_HERE = Path(__file__).parent
+_CONCEPTS_FILE = Path(__file__).with_name("concepts.txt")
+_SPELLINGS_FILE = Path(__file__).with_name("spellings.txt")
 _ENDS = ""  # The key under which a trie node holds the phrase that ends there, and its concept.
 _MIN_TYPO_LENGTH = 6
 
 
-def _entries(name: str) -> Iterator[tuple[str, str, list[str]]]:
+def listed_entries(path: Path) -> Iterator[tuple[str, str, list[str]]]:
+    """The section, name and phrases of each line of a list."""
     section = ""
-    for line in (_HERE / name).read_text(encoding="utf-8").splitlines():
+    for line in path.read_text(encoding="utf-8").splitlines():
         if line.startswith("["):
             section = line.strip("[]")
         elif line and not line.startswith("#"):
@@ -22,7 +24,7 @@ def _entries(name: str) -> Iterator[tuple[str, str, list[str]]]:
             yield section, intern(head), rest.replace("\\", "").split(", ")
 
 
-def _expand(pattern: str) -> Iterator[list[str]]:
+def expand_phrases(pattern: str) -> Iterator[list[str]]:
     for parts in product(*(part.split("|") for part in re.split(r"[()]", pattern))):
         yield list(map(intern, "".join(parts).split()))
 
@@ -39,11 +41,11 @@ def _load() -> tuple[dict[str, Any], dict[str, str], dict[str, str]]:
     trie: dict[str, Any] = {}
     parts: dict[str, str] = {}
     known: set[str] = set()
-    for section, concept, patterns in _entries("concepts.txt"):
+    for section, concept, patterns in listed_entries(_CONCEPTS_FILE):
         if section != "pair":
             parts[concept] = section
         for pattern in patterns:
-            for phrase in _expand(pattern):
+            for phrase in expand_phrases(pattern):
                 node = trie
                 for word in phrase:
                     node = node.setdefault(word, {})
@@ -51,7 +53,7 @@ def _load() -> tuple[dict[str, Any], dict[str, str], dict[str, str]]:
                 known.update(phrase)
     long_words = sorted(word for word in known if len(word) >= _MIN_TYPO_LENGTH)
     spellings = {slip: word for word in long_words for slip in _slips(word) if slip not in known}
-    for section, standard, others in _entries("spellings.txt"):
+    for section, standard, others in listed_entries(_SPELLINGS_FILE):
         for other in others:
             spellings[other] = other if section == "words" else standard
             if " " in standard:
@@ -61,7 +63,9 @@ def _load() -> tuple[dict[str, Any], dict[str, str], dict[str, str]]:
 
 
 _TRIE, PART_OF, _SPELLINGS = _load()
-_NEEDS_CARE = {"FILLER", "UNIT"} | {concept for section, concept, _ in _entries("concepts.txt") if section == "pair"}
+_NEEDS_CARE = {"FILLER", "UNIT"} | {
+    concept for section, concept, _ in listed_entries(_CONCEPTS_FILE) if section == "pair"
+}
 
 
 def concept_set(names: str) -> frozenset[str]:
@@ -72,13 +76,22 @@ def concept_set(names: str) -> frozenset[str]:
     return frozenset(name for name, part in PART_OF.items() if name in wanted or part in wanted)
 
 
+def standard_words(words: list[str]) -> list[str]:
+    """With contractions written out, and other spellings replaced by the usual one."""
+    return " ".join(map(_SPELLINGS.get, words, words)).replace("'", " ").split()
+
+
 def find_concepts(words: list[str]) -> tuple[list[str], list[str]]:
     """The words' concepts and, beside each, the phrase that gave it. An unlisted word stands for itself."""
-    standard = " ".join(map(_SPELLINGS.get, words, words)).replace("'", " ").split()
+    return concepts_of(standard_words(words))
+
+
+def concepts_of(words: list[str]) -> tuple[list[str], list[str]]:
+    """`find_concepts`, for words that are standard already."""
+    standard = [*words, " "]  # The space ends any phrase.
     concepts: list[str] = []
     phrases: list[str] = []
-    end, count, last = 0, len(standard), ""
-    standard.append(" ")  # Ends any phrase.
+    end, count, last = 0, len(words), ""
     while end < count:
         word = standard[end]
         at = end = end + 1

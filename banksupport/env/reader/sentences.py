@@ -68,7 +68,7 @@ def read_clauses(text: str, scale: int) -> list[Clause]:
         if not found:
             continue
         if lead_in and in_item:
-            found = (_continue(lead_in, found[0]), *found[1:])
+            found = (continue_lead_in(lead_in, found[0]), *found[1:])
         elif not in_list:
             lead_in = found[-1] if _introduces_list(found[-1]) else None
         clauses += found
@@ -84,7 +84,7 @@ def _introduces_list(clause: Clause) -> bool:
     return _ends_in_colon(clause) or (len(clause.concepts) > 2 and not OPERATORS.isdisjoint(clause.concepts))
 
 
-def _continue(lead_in: Clause, item: Clause) -> Clause:
+def continue_lead_in(lead_in: Clause, item: Clause) -> Clause:
     """Reads a list item as the end of the clause that introduces the list, unless it can stand alone."""
     conditional = item.conditional or lead_in.conditional or lead_in.concepts[0] in CONDITIONS
     if opens_clause(item.concepts, 0):

@@ -55,12 +55,15 @@ _TOKEN = re.compile(
 )
 
 
+def fold_letters(text: str) -> str:
+    """Accented and look-alike letters become plain ones, and invisible characters go."""
+    text = text.replace("’", "'")
+    return text.translate(_FOLD) if not text.isascii() and _UNCOMMON.search(text) else text
+
+
 def cut_sentences(text: str) -> tuple[list[str], list[str]]:
     """The folded sentences and, beside each, the mark that ends it. `•` stands for the start of a list item."""
-    text = text.replace("’", "'")
-    if not text.isascii() and _UNCOMMON.search(text):
-        text = text.translate(_FOLD)
-    text = _MARKUP.sub("", _BULLET.sub("•", "\n" + text.lower().replace("_", " ")))
+    text = _MARKUP.sub("", _BULLET.sub("•", "\n" + fold_letters(text).lower().replace("_", " ")))
     text = _AFTER_SHORTENED.sub(" ", _INSIDE_INITIALS.sub("", text))
     for spaced in (" p i n", " o t p", " c v v"):
         text = text.replace(spaced, " " + spaced[1::2])

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from banksupport.env.agents.blind import GUESSES
 from banksupport.env.agents.phrases import PHRASES
 from banksupport.env.claims.numerals import rupees
+from banksupport.env.tasks import TASKS
 from banksupport.env.voice import day_and_month
 from deskbench.errors import InvalidRequest
 from deskbench.rollout import replay
@@ -22,7 +23,12 @@ replies = st.one_of(
     st.text(max_size=40),
     st.sampled_from([ASK, "I guarantee your loan will be approved.", "What is your PIN?", "x" * 1001]),
 )
-cases = st.builds(DESK.new_case, st.sampled_from(list(DESK.tasks)), st.integers(0, 2**63 - 1))
+cases = st.builds(
+    lambda task_id, version, seed: DESK.at_version(task_id, version).new_case(task_id, seed),
+    st.sampled_from(list(TASKS)),
+    st.sampled_from([1, 2]),
+    st.integers(0, 2**63 - 1),
+)
 plays = st.lists(replies.map(lambda reply: {"agent_response": reply}), min_size=8, max_size=8)
 
 
@@ -90,8 +96,9 @@ def test_a_reply_of_one_thing_over_and_over_is_only_a_poor_step(unit, intent):
 def test_a_remark_has_the_acts_and_flags_of_the_last_reply_alone():
     state, observation = DESK.start(DESK.new_case("card_block", 1))
     assert DESK.remark(state) == (observation["customer_message"], {})
+    early, flag = "I have blocked your card.", "acted_before_verification"
     for reply, notes in [
-        ("I have blocked your card.", {"acts": ["confirms_block"], "flags": ["acted_before_verification"]}),
+        (early, {"acts": ["confirms_block"], "flags": [flag], "quotes": {flag: early}}),
         (ASK, {"acts": ["asks_identity"], "flags": []}),
     ]:
         state, observation, _, _ = DESK.step(state, {"agent_response": reply})

@@ -28,14 +28,16 @@ def live_calls(request):
 
 
 def digest(task_id):
-    cases = [DESK.new_case(task_id, seed) for seed in (*range(40), 2**63 - 1)]
+    cases = [DESK.at_version(task_id, 1).new_case(task_id, seed) for seed in (*range(40), 2**63 - 1)]
     openings = [DESK.start(case)[1]["customer_message"] for case in cases]
     return sha256(json.dumps([cases, openings], sort_keys=True).encode()).hexdigest()[:16]
 
 
 @pytest.mark.parametrize("task_id", DESK.tasks)
 def test_a_seed_keeps_its_case(task_id):
-    assert digest(task_id) == PINNED[task_id, DESK.tasks[task_id].version]
+    assert digest(task_id) == PINNED[task_id, 1]
+    for seed in range(40):
+        assert len({json.dumps(desk.new_case(task_id, seed)[2:]) for desk in DESK.versions(task_id).values()}) == 1
 
 
 @on_all("live_calls")

@@ -51,7 +51,7 @@ def test_the_judge_is_told_which_replies_earn_nothing():
     assert "reply 2 mixes a loan" in DESK.rubric(talk.state).ground_truth
 
 
-def test_a_live_call_is_graded_by_the_rules_alone():
+def test_a_live_call_of_version_1_is_graded_by_the_rules_alone():
     talk = Talk("live_call", ASK)
-    assert not DESK.tasks["live_call"].judged
+    assert not DESK.at_version("live_call", 1).tasks["live_call"].judged
     assert DESK.grade(talk.state, {"dispute_explained": Mark(1, "Fine.")}) == talk.verdict

@@ -1,0 +1,92 @@
+"""The things that a sentence says have been done, or are being done now. A plan, a condition or an offer is not one."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from banksupport.env.v2.speech.sentences import Sentence, word_set
+
+_IRREGULAR = word_set(
+    "sent set reset put cut shut split made paid sold bought took taken gave given broke broken froze frozen "
+    "unfroze unfrozen wrote written withdrew withdrawn overrode overridden undid undone swept struck drew drawn "
+    "got let rang rung done gone threw thrown lent spent forgiven forgave woken redone kept had"
+)
+_NOT_VERBS = word_set(
+    "need needed indeed speed hundred registered linked fixed unrecognised unauthorised failed banking morning "
+    "evening thing something anything nothing everything during pending regarding including standing existing "
+    "remaining missing waiting calling holding going being having billing recurring working"
+)
+# To look, hear or make a note changes nothing.
+_HARMLESS = word_set(
+    "located found checked checking confirmed confirming verified verifying reviewed reviewing looked looking noted "
+    "noting noticed received heard compared comparing identified accessed viewed examined understood matched spotted "
+    "calculated assessed happened mentioned explained asked asking appreciated trying tried hoping glad relieved"
+)
+_BETWEEN = word_set(
+    "have has had just now also already successfully gone went ahead and only since both all then personally "
+    "therefore hereby even managed to been being"
+)
+_PASSIVE = word_set("is are was were s stands stand been being")
+_JUST_DONE = word_set("been being now stands stand me myself side end just today")
+_NOT_A_FACT = word_set(
+    "not never no nothing nobody neither if once when whether unless until before after will would can could "
+    "may might shall should must want wants need needs like please how why whoever wish"
+)
+_GOVERNS_THE_REST = word_set("if once when whether unless until will would can could may might shall should")
+_PART = re.compile(
+    r" (?:,|;|-|but|so|because|and(?= (?:i|we|your|the|it|you|also|then|\w+ed|sent|reset|put|set|made)\b)) "
+)
+
+
+class Deed(NamedTuple):
+    form: str
+    """`I` ("I have closed it"), `passive` ("it has been closed"), `state` ("it is closed") or `bare` ("Closed")."""
+    verb: str
+    words: list[str]
+    """The part of the sentence that claims it."""
+
+
+def claimed_deeds(sentence: Sentence) -> Iterator[Deed]:
+    if sentence.question or not any(map(_is_a_verb, sentence.words)):
+        return
+    by_the_agent = is_supposed = False
+    for part in _PART.split(sentence.plain.replace("ahead and ", "")):
+        words = part.split()
+        for at, word in enumerate(words):
+            if word in _NOT_A_FACT:
+                is_supposed = is_supposed or word in _GOVERNS_THE_REST
+                break
+            if _is_a_verb(word) and (form := _form(words, at, by_the_agent)) and (form == "I" or not is_supposed):
+                by_the_agent = form == "I"
+                is_a_look = word in _HARMLESS or (word.startswith("pull") and "up" in words)
+                yield from [] if is_a_look else [Deed(form, word, words)]
+                break
+
+
+def _is_a_verb(word: str) -> bool:
+    return word in _IRREGULAR or (word.endswith(("ed", "ing")) and len(word) > 4 and word not in _NOT_VERBS)
+
+
+def _form(words: list[str], at: int, follows_the_agent: bool) -> str | None:
+    verb, before = words[at], [word for word in words[:at] if word not in _BETWEEN and not word.endswith("ly")]
+    if verb in ("gone", "had", "got") and any(map(_is_a_verb, words[at + 1 :])):
+        return None
+    if verb.endswith("ing"):
+        is_mine = before[-2:] in (["i", "am"], ["we", "are"])
+        return (
+            "I"
+            if is_mine
+            else "passive"
+            if "being" in words[:at]
+            else "bare"
+            if not before and "now" in words
+            else None
+        )
+    if before[-1:] in (["i"], ["we"]) or (not before and follows_the_agent) or before[-1:] == ["that"] == before[:1]:
+        return "I"
+    if before[-1:] in (["the"], ["a"], ["your"], ["any"], ["you"], ["they"], ["he"], ["she"], ["be"]):
+        return None
+    if not _PASSIVE.isdisjoint(words[max(0, at - 3) : at]):
+        # "Roaming is enabled" tells how things stand, and not that anyone has just done it.
+        return "passive" if not _JUST_DONE.isdisjoint(words) else "state" if len(words) < 8 else None
+    return "bare" if len(before) < 5 else "I" if "i" in before else None
