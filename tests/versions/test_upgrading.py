@@ -83,7 +83,7 @@ def test_an_open_episode_goes_on_and_is_exported_under_its_own_version(upgrade, 
 
 
 def test_an_imported_set_plays_under_any_version_that_has_the_same_cases(upgrade):
-    import_set("office", "schemeenv", read_applicants(APPLICANTS))
+    import_set("office", "schemeenv", read_applicants(APPLICANTS, version=1))
     upgrade()
     first, newest = (finish(begin("walk_in", split="office", index=0, version=version)) for version in (1, None))
     assert (first.score, newest.score, first.persona_id) == (1, 0.5, newest.persona_id)
