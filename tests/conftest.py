@@ -3,7 +3,9 @@ import os
 import shutil
 from contextlib import ExitStack
 from functools import cache
+from unittest import mock
 
+import certifi
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -39,6 +41,15 @@ def pytest_runtest_makereport():
     if report.skipped and os.environ.get("NO_SKIPS"):
         report.outcome, report.longrepr = "failed", f"Skipped, and NO_SKIPS is set: {report.longrepr}"
     return report
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_trusted_certificate(tmp_path_factory):
+    """No test speaks TLS, and yet every HTTP client would spend 60 ms loading all the authorities' certificates."""
+    path = tmp_path_factory.mktemp("tls") / "authority.pem"
+    path.write_text("".join(certifi.contents().partition("-----END CERTIFICATE-----")[:2]))
+    with mock.patch.dict(os.environ, SSL_CERT_FILE=str(path)):
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -16,7 +16,7 @@ def alive(processes):
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_it_serves_every_port_and_stops_cleanly_with_its_children(make_site, number):
-    site, other_port = make_site(migrated=False, forked=False), free_port()
+    site, other_port = make_site(migrated=False, forked=number == signal.SIGINT), free_port()
     server = site.serve("--port", str(other_port), "--workers", "2", worker=True)
     assert httpx.get(f"http://127.0.0.1:{other_port}/health").json() == {"status": "healthy"}
     assert finish(server, "missing_data")["observation"]["grader_score"] == 1

@@ -32,6 +32,7 @@ def test_its_validator_passes_every_base(server, base):
     assert report["passed"], report
 
 
+@pytest.mark.slow
 def test_its_command_passes_a_server_that_needs_keys(make_site):
     server = make_site(DESKBENCH_ACCESS="keys").serve()
     server.http.get("/openapi.json")

@@ -2,12 +2,15 @@ import json
 import sys
 from pathlib import Path
 
+import pytest
+
 from tests.support import forks
 from tests.support.environment import clean_environment
 
 SCRIPT = Path(__file__).parents[2] / "examples" / "learn_walk_in.py"
 
 
+@pytest.mark.slow
 def test_a_short_training_beats_every_blind_baseline_and_draws_its_curve(tmp_path):
     options = ["--updates", "130", "--checks", "1", "--dev-cases", "128", "--curve", tmp_path / "curve.png"]
     result = forks.run([sys.executable, SCRIPT, *options], env=clean_environment())

@@ -47,6 +47,7 @@ def test_the_installed_wheel_serves_by_itself(source, tmp_path):
     assert installed == {"bin", *(package.name for package in packages)}
 
 
+@pytest.mark.slow
 def test_openenv_accepts_the_directory(source):
     command = [sys.executable, "-m", "openenv.cli", "validate", "--skip-build", "--json", source]
     report = json.loads(subprocess.run(command, capture_output=True, text=True, check=True).stdout)

@@ -20,7 +20,6 @@ from pathlib import Path
 
 _FORK_SERVER = multiprocessing.get_context("forkserver")
 _FORK_SERVER.set_forkserver_preload(["tests.support.preloaded"])
-_WORKER = [sys.executable, "-m", "deskbench_config", "worker"]
 _MAY_START_A_WORKER = {"eval", "regrade", "serve"}
 
 
@@ -115,7 +114,7 @@ def _keep_spare_for_worker():
 
     class SpareFirst(popen):
         def __new__(cls, args, *more, **options):
-            if writer.closed or list(args[: len(_WORKER)]) != _WORKER:
+            if writer.closed or args[0] != sys.executable or "worker" not in args:
                 return super().__new__(cls)
             with writer:
                 writer.send((args, dict(options.get("env") or os.environ)))

@@ -12,6 +12,7 @@ from tests.support.play import MISSING_DATA_PLAY
 REJECT = '{"action_type": "reject_applicant"}'
 
 
+@pytest.mark.slow
 def test_its_command_finds_a_task_and_logs_the_transcript(script, tmp_path):
     from inspect_ai.log import read_eval_log
 

@@ -44,6 +44,7 @@ def test_a_provider_failure_is_marked_as_an_error(run_verifiers, endpoint):
     assert output["error"] and output["step_rewards"] == []
 
 
+@pytest.mark.slow
 def test_its_command_finds_the_environment(endpoint, script, tmp_path):
     script(MISSING_DATA_PLAY)
     command = [sys.executable, "-m", "verifiers.legacy.scripts.eval", "deskbench.adapters.verifiers", "-n", "1"]
