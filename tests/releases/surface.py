@@ -4,6 +4,7 @@ import argparse
 import inspect
 import os
 import re
+import runpy
 import sys
 from contextlib import suppress
 from importlib.util import find_spec
@@ -12,6 +13,7 @@ from unittest import mock
 
 from deskbench_config.cli import main
 
+CHECKOUT = Path(find_spec("deskbench").origin).parent.parent
 PACKAGES = [
     *("banksupport", "deskbench", "deskbench_config", "episodes", "evaluations"),
     *("grading", "leaderboard", "schemeenv", "workers"),
@@ -40,16 +42,17 @@ def signature_of(value):
     return None
 
 
-def command_parser(*command):
-    """The parser whose help `deskbench COMMAND --help` would print."""
+def command_parser(name):
+    """The parser whose help `deskbench NAME --help`, or the script of that name, would print."""
+    is_script = name.endswith(".py")
     with (
         mock.patch.object(argparse.ArgumentParser, "print_help", autospec=True) as print_help,
-        mock.patch.object(sys, "argv", ["deskbench", *command, "--help"]),
+        mock.patch.object(sys, "argv", [name, "--help"] if is_script else ["deskbench", name, "--help"]),
         mock.patch.dict(os.environ),
         suppress(SystemExit),
     ):
-        main()
-    assert print_help.called, f"`deskbench {' '.join(command)}` is not a command."
+        runpy.run_path(str(CHECKOUT / name), run_name="__main__") if is_script else main()
+    assert print_help.called, f"{name} is not a command."
     return print_help.call_args.args[0]
 
 

@@ -68,7 +68,7 @@ def command_problem(row):
     now, then = surface.arguments_of(surface.command_parser(row["command"])), row["arguments"]
     broken = [name for name, old in then.items() if name not in now or not accepts_as_much(now[name], old)]
     broken += [name for name, new in now.items() if name not in then and new["required"]]
-    return broken and f"deskbench {row['command']}: {', '.join(broken)}"
+    return broken and f"{row['command']}: {', '.join(broken)}"
 
 
 def accepts_as_much(new, old):

@@ -13,14 +13,13 @@ from pathlib import Path
 
 import django
 
-import deskbench
 from deskbench.registry import all_tasks
 from tests.releases.pin.stores import stores
 from tests.releases.pin.transcripts import transcripts
 from tests.releases.pinned import DATA, json_lines
+from tests.releases.surface import CHECKOUT
 from tests.support.servers import COMMAND
 
-CHECKOUT = Path(deskbench.__file__).parent.parent
 CLIENT_PACKAGES = ["deskbench", "schemeenv", "banksupport"]
 
 

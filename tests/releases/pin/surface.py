@@ -63,7 +63,7 @@ def _rows(name, value):
 
 def commands(overview):
     """`overview` is what `deskbench --help` prints."""
-    for name in re.findall(r"^  ([a-z-]+) ", overview, re.MULTILINE):
+    for name in [*re.findall(r"^  ([a-z-]+) ", overview, re.MULTILINE), "inference.py", "benchmark_report.py"]:
         yield {"command": name, "arguments": surface.arguments_of(surface.command_parser(name))}
 
 
