@@ -1,11 +1,12 @@
 """The action of a task that declares tools: `{"tool": NAME, "arguments": {...}}`."""
 
 import json
+from collections.abc import Iterable
 from typing import Any
 
 from pydantic import BaseModel, Field
 
-from deskbench.desk import Json
+from deskbench.desk import Json, ToolSpec
 from deskbench.errors import InvalidRequest
 from deskbench.wire import clean, clean_text
 
@@ -41,3 +42,16 @@ def describe_tool_call(action: Json) -> str:
     else:
         shown = json.dumps(arguments, ensure_ascii=False)
     return f"{action['tool']}({shown})"
+
+
+def describe_tools(tools: Iterable[ToolSpec]) -> str:
+    """The tools and the form of a call, as text: for a prompt, where they cannot be offered natively."""
+    lines = ['Reply with one call, as JSON: {"tool": NAME, "arguments": {...}}. The tools:']
+    for tool in tools:
+        arguments, required = tool.parameters.get("properties", {}), tool.parameters.get("required", ())
+        lines.append(f"{tool.name}({', '.join(arguments)}): {tool.description}")
+        for name, schema in arguments.items():
+            kind = " | ".join(map(str, schema["enum"])) if "enum" in schema else schema.get("type", "any")
+            optional = "" if name in required else ", optional"
+            lines.append(f"  {name} ({kind}{optional}) {schema.get('description', '')}".rstrip())
+    return "\n".join(lines)

@@ -1,0 +1,1 @@
+"""What the expert tasks share: a handbook, typed tools, exact grading, levels and languages."""
