@@ -1,6 +1,6 @@
 """Naming cases: by seed, by split and index, or as a sample that keeps a task's mix."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from hashlib import blake2b
 from itertools import count
 from typing import Any
@@ -54,14 +54,24 @@ def check_case_options(task: Task, options: Json) -> None:
 
 
 def draw_cases(
-    desk: Desk[Any], task_id: str, size: int, key: str, split: str | None = None, options: Json | None = None
+    desk: Desk[Any],
+    task_id: str,
+    size: int,
+    key: str,
+    split: str | None = None,
+    options: Json | None = None,
+    kinds: Collection[str] = (),
 ) -> Iterator[tuple[int, Case]]:
     """`size` seeds with their cases, fixed by `key`. Each kind gets its share, to within one case.
 
+    With `kinds`, only those are drawn.
     Rare kinds tend to come last, so shuffle the result where its order could be seen.
     """
     mix = desk.tasks[task_id].mix
-    wanted = _apportion(mix, size, Dice("mix", task_id, key))
+    shares = {kind: share for kind, share in mix.items() if not kinds or kind in kinds}
+    if not any(shares.values()):
+        raise InvalidRequest(f"{task_id} has none of these kinds. Its own: {', '.join(mix)}.", "kinds")
+    wanted = dict.fromkeys(mix, 0) | _apportion(shares, size, Dice("mix", task_id, key))
     seeds = _hashed_seeds(task_id, key) if split is None else _split_seeds(split, Dice(split, task_id, key))
     passed_over = 0
     while size:

@@ -12,7 +12,7 @@ from deskbench.registry import all_tasks, find_task
 from episodes.grades import require_judge
 from episodes.ids import new_id
 from episodes.models import Episode
-from evaluations.cases import Drawn, draw, suite_of, tasks_of
+from evaluations.cases import Drawn, draw, selection_of, suite_of, tasks_of
 from evaluations.models import Attempt, Run
 from evaluations.spec import RunSpec
 
@@ -58,7 +58,7 @@ def describe_run(spec: RunSpec, tasks: list[str], allow_code: bool) -> Run:
         kind=kind,
         suite=suite_of(spec),
         task_versions={task.id: task.version for _, task in map(find_task, tasks)},
-        split=spec.split,
+        **selection_of(spec),
         seed=spec.seed,
         repeats=spec.repeats,
         judge=spec.judge,

@@ -37,6 +37,9 @@ class Run(models.Model):
     cases = models.PositiveIntegerField("cases per task")
     repeats = models.PositiveIntegerField()
     size = models.PositiveIntegerField("attempts")
+    case_options = JsonTextField(default=dict, help_text="The level and the language, where they were asked for.")
+    kinds = JsonTextField("kinds of case", default=list, help_text="Empty for each task's whole mix.")
+    failures_of = models.UUIDField(null=True, help_text="The run whose failed cases it plays.")
     ranked = models.BooleanField(default=False, help_text="It plays the reserved episodes of a leaderboard entry.")
     judge = models.BooleanField(default=False)
 
@@ -56,6 +59,7 @@ class Run(models.Model):
     started_by = models.ForeignKey(settings.AUTH_USER_MODEL, null=True, on_delete=models.SET_NULL, related_name="+")
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
     finished_at = models.DateTimeField(null=True)
+    tended_at = models.DateTimeField(default=timezone.now, help_text="When a process that may play it was last seen.")
 
     class Meta:
         indexes = [models.Index(fields=["id"], condition=Q(status="running"), name="running_runs")]

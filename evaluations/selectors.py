@@ -1,15 +1,21 @@
 from collections.abc import Iterator
+from datetime import timedelta
 from itertools import groupby
 from typing import Any
 
-from django.db.models import Count, Exists, OuterRef, QuerySet, Subquery
+from django.conf import settings
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce, Now
 
 from deskbench.errors import NotFound, quoted
 from episodes.models import Episode, Grade
 from evaluations.models import Attempt, Run, Share
 
+INTERRUPTED = "interrupted"
+"""Shown in place of `pending` or `running`. It is never stored, since a worker that comes back plays on."""
+
 _SHORTEST_PREFIX = 4
+_LEASES_UNTIL_INTERRUPTED = 4
 
 
 def find_run(text: str) -> Run:
@@ -24,6 +30,31 @@ def find_run(text: str) -> Run:
         raise NotFound(f"Several runs start with {quoted(text)}: give more of the id.")
     latest = ", ".join(str(run) for run in Run.objects.order_by("-created_at")[:5])
     raise NotFound(f"Unknown run {quoted(text)}." + (f" The latest are {latest}." if latest else ""))
+
+
+def interrupted() -> Q:
+    """Runs that are not over, though no process that may play them has been seen for a while."""
+    patience = timedelta(seconds=_LEASES_UNTIL_INTERRUPTED * settings.DESKBENCH_LEASE_SECONDS)
+    return Q(finished_at__isnull=True, tended_at__lt=Now() - patience)
+
+
+def is_interrupted(run: Run) -> bool:
+    return not run.is_over and Run.objects.filter(interrupted(), id=run.id).exists()
+
+
+def with_status(runs: QuerySet[Run], status: str) -> QuerySet[Run]:
+    """By the status that `state_of` gives."""
+    return runs.filter(interrupted()) if status == INTERRUPTED else runs.filter(status=status).exclude(interrupted())
+
+
+def state_of(run: Run) -> tuple[str, str]:
+    """Its status and its error, as people are told them."""
+    if not is_interrupted(run):
+        return str(run.status), run.error
+    return INTERRUPTED, (
+        "Its command has ended, and no running worker may play it. What was played is kept. "
+        f"Go on with: deskbench eval --resume {run.id}"
+    )
 
 
 def with_counts(runs: QuerySet[Run]) -> QuerySet[Run]:

@@ -1,6 +1,11 @@
 """Starting and ending runs. Each function locks the run's row, and brings the instance that it is given up to date."""
 
+from collections.abc import Iterable
+from datetime import timedelta
+
+from django.conf import settings
 from django.db import transaction
+from django.db.models.functions import Now
 from django.utils import timezone
 
 from deskbench.agents import Endpoint
@@ -9,6 +14,7 @@ from deskbench.registry import installed_task
 from episodes.models import Episode
 from evaluations.access import fingerprint
 from evaluations.models import Attempt, Run
+from evaluations.selectors import is_interrupted
 from evaluations.summary import summarise
 from workers.wake import wake_on_commit
 
@@ -48,6 +54,7 @@ def start_run(run: Run, endpoint: Endpoint | None = None) -> None:
     run.status, run.error, run.finished_at = Run.Status.RUNNING, "", None
     run.mean = run.low = run.high = None
     run.save()
+    tend_runs([run])
     if run.kind != Run.Kind.CUSTOM:
         wake_on_commit(PLAY_TASK, str(run.id))
 
@@ -56,8 +63,17 @@ def resume_on_workers(run: Run) -> None:
     """For staff who are not at a shell."""
     if run.kind == Run.Kind.CUSTOM:
         raise Conflict(f"This run plays its owner's code. Go on with: deskbench eval --resume {run.id}")
-    if run.status != Run.Status.RUNNING:
+    if run.status != Run.Status.RUNNING or is_interrupted(run):
         start_run(run)
+
+
+def tend_runs(runs: Iterable[Run]) -> None:
+    """Called often by each process that may play these runs, so that they do not count as interrupted."""
+    stale = Now() - timedelta(seconds=settings.DESKBENCH_LEASE_SECONDS / 2)
+    due = Run.objects.filter(id__in=[run.id for run in runs], finished_at=None, tended_at__lt=stale)
+    # Looking first spares SQLite's write lock.
+    if due.exists():
+        due.update(tended_at=Now())
 
 
 def adjust_run(run: Run, concurrency: int | None, timeout: float | None) -> None:

@@ -46,6 +46,11 @@ class RunSpec:
     max_tokens: int | None = Sampling.max_tokens
     input_price: float | None = None
     output_price: float | None = None
+    kinds: list[str] = field(default_factory=list)
+    level: int | None = None
+    language: str | None = None
+    failures_of: str = ""
+    """A run. Its cases that scored below 1 are played in place of a draw."""
 
     def __post_init__(self) -> None:
         if bool(self.model.strip()) == bool(self.agent.strip()):

@@ -10,6 +10,7 @@ from deskbench.registry import SUITES, suite_tasks
 from episodes.ids import new_id
 from evaluations.creation import create_run_for_episodes
 from evaluations.models import Run
+from evaluations.selectors import with_status
 from evaluations.services import start_run
 from evaluations.spec import RunSpec
 from evaluations.summary import summarise
@@ -68,7 +69,7 @@ def missing_baselines() -> list[tuple[str, str]]:
 
 def start_next_baseline() -> None:
     """One at a time, and only while the workers have no other run."""
-    if Run.objects.filter(status=Run.Status.RUNNING).exists():
+    if with_status(Run.objects.all(), Run.Status.RUNNING).exists():
         return
     for suite, name in missing_baselines()[:1]:
         spec = RunSpec(agent=name, suite=suite, concurrency=_BASELINE_CONCURRENCY)

@@ -7,7 +7,7 @@ from typing import Any
 
 from deskbench.errors import InvalidRequest
 from deskbench.registry import SUITES
-from evaluations.console.arguments import read_specs
+from evaluations.console.arguments import NARROWING, read_specs
 from evaluations.models import Run
 from evaluations.spec import RunSpec
 from leaderboard.entries import create_entry, describe_entry, publish_whole_entries
@@ -15,7 +15,13 @@ from leaderboard.models import Submission
 from leaderboard.suites import CASES_PER_TASK
 
 _DETAILS = ("name", "organisation", "link")
-_FIXED_BY_THE_BOARD = {"task": None, "split": None, "seed": None, "cases": CASES_PER_TASK, "repeats": 1}
+_FIXED_BY_THE_BOARD: dict[str, Any] = dict.fromkeys(NARROWING) | {
+    "task": None,
+    "split": None,
+    "seed": None,
+    "cases": CASES_PER_TASK,
+    "repeats": 1,
+}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -32,9 +38,10 @@ def check_options(options: dict[str, Any]) -> None:
     if not options["publish"]:
         return
     for name, allowed in _FIXED_BY_THE_BOARD.items():
-        if options[name] not in (None, allowed):
+        if options.get(name) not in (None, allowed):
             raise InvalidRequest(
-                f"An entry plays a suite once, on {CASES_PER_TASK} fresh cases a task: leave out --{name}."
+                f"An entry plays a suite once, on {CASES_PER_TASK} fresh cases a task: "
+                f"leave out --{name.replace('_', '-')}."
             )
     agents = options["agent"] or []
     if any(":" in agent for agent in agents):

@@ -9,7 +9,7 @@ from episodes.grades import JUDGE_TASK
 from evaluations.access import OWN_RUNS
 from evaluations.models import Run
 from evaluations.selectors import live_shares
-from evaluations.services import PLAY_TASK, stop_run
+from evaluations.services import PLAY_TASK, stop_run, tend_runs
 from workers.heartbeats import is_worker_alive
 from workers.queues import EVALUATIONS, JUDGE
 from workers.spawn import start_worker, stop_worker
@@ -42,6 +42,7 @@ class WorkerSupervisor:
             stop_worker(self._worker)
 
     def look_after(self, run: Run) -> None:
+        tend_runs(self._runs)
         now = time.monotonic()
         if run != self._current:
             self._current, self._taken_at, self._woken_at = run, now, 0.0

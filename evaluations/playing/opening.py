@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from deskbench.cases import make_case
 from deskbench.desk import Case, Desk, Json
 from deskbench.registry import find_task
 from episodes.models import Step
@@ -29,7 +30,7 @@ async def begin(run: Run, attempt: Attempt) -> OpenedEpisode:
         source = CaseSource(imported_case_under(attempt.persona, task), persona_id=attempt.persona_id)
     else:
         assert attempt.seed is not None
-        source = CaseSource(desk.new_case(task.id, attempt.seed), attempt.seed)
+        source = CaseSource(make_case(desk, task.id, attempt.seed, run.case_options), attempt.seed)
     place, judge = PlaceInGroup(run.id, attempt.position), "background" if run.judge else "off"
     reply = await play.begin_attempt(attempt.episode_id, desk, source, place, judge)
     return OpenedEpisode(desk, [], reply, source.case)

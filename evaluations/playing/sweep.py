@@ -1,7 +1,7 @@
 from evaluations.access import may_play
 from evaluations.models import Run
 from evaluations.selectors import pending_attempts
-from evaluations.services import PLAY_TASK, finish_run_if_played
+from evaluations.services import PLAY_TASK, finish_run_if_played, tend_runs
 from workers.heartbeats import is_worker_alive
 from workers.leases import unleased
 from workers.queues import EVALUATIONS
@@ -13,5 +13,7 @@ def wake_running_runs() -> None:
     for run in Run.objects.filter(status=Run.Status.RUNNING).order_by("created_at"):
         if not pending_attempts(run).exists():
             finish_run_if_played(run)
-        elif may_play(run) and unleased(pending_attempts(run)).exists() and is_worker_alive(EVALUATIONS):
-            wake(PLAY_TASK, str(run.id))
+        elif may_play(run) and is_worker_alive(EVALUATIONS):
+            tend_runs([run])
+            if unleased(pending_attempts(run)).exists():
+                wake(PLAY_TASK, str(run.id))

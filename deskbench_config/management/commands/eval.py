@@ -11,6 +11,7 @@ from django.core.management import CommandError
 
 from deskbench.agents import Endpoint, FatalAgentError
 from deskbench.errors import DeskbenchError, InvalidRequest
+from deskbench.text import one_line
 from deskbench_config.management import publishing
 from deskbench_config.management.index import SUMMARIES
 from evaluations.bundles import check_comparable, write_runs
@@ -29,7 +30,7 @@ from workers.commands import DatabaseCommand
 from workers.heartbeats import is_worker_alive
 from workers.queues import EVALUATIONS
 
-FAILED, BAD_USAGE, PARTIAL, INTERRUPTED = 1, 2, 3, 130
+FAILED, BAD_USAGE, PARTIAL, TOO_LOW, INTERRUPTED = 1, 2, 3, 4, 130
 
 
 class Command(DatabaseCommand):
@@ -50,6 +51,8 @@ class Command(DatabaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         try:
             publishing.check_options(options)
+            if not 0 <= (options["fail_under"] or 0) <= 1:
+                raise InvalidRequest("--fail-under takes a score from 0 to 1.")
             runs, endpoint = self._resumed(options) if options["resume"] else self._created(options)
         except DeskbenchError as error:
             raise CommandError(str(error), returncode=BAD_USAGE) from None
@@ -62,9 +65,12 @@ class Command(DatabaseCommand):
             states = "; ".join(f"{run.agent}: {run.status}" for run in unfinished)
             again = " ".join(f"--resume {run.id}" for run in unfinished)
             code = FAILED if any(run.status != Run.Status.PARTIAL for run in unfinished) else PARTIAL
-            cause = next((f" {run.error}" for run in unfinished if run.error), "")
+            cause = next((f" {one_line(run.error)}" for run in unfinished if run.error), "")
             message = f"{states}.{cause}\nGo on with: deskbench eval {again}"
             raise CommandError(message, returncode=INTERRUPTED if interrupted else code)
+        least = options["fail_under"] or 0
+        if low := [f"{run} scored {run.mean:g}" for run in runs if (run.mean or 0) < least]:
+            raise CommandError(f"Below {least:g}: {'; '.join(low)}.", returncode=TOO_LOW)
 
     def _created(self, options: dict[str, Any]) -> tuple[list[Run], Endpoint | None]:
         specs = arguments.read_specs(options)
