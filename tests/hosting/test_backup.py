@@ -13,11 +13,12 @@ def test_a_backup_taken_while_serving_restores_whole(site, make_site, request):
     step(server, going, ASK_OCCUPATION, key)
 
     if url := site.settings.get("DATABASE_URL"):
-        restored, postgres, dump = make_site("postgres"), request.getfixturevalue("postgres"), site.home / "backup.dump"
+        restored = make_site("postgres", migrated=False)
+        postgres, dump = request.getfixturevalue("postgres"), site.home / "backup.dump"
         postgres.client("pg_dump", "--format=custom", f"--file={dump}", url)
         postgres.client("pg_restore", "--no-owner", f"--dbname={restored.settings['DATABASE_URL']}", dump)
     else:
-        restored = make_site()
+        restored = make_site(migrated=False)
         with closing(sqlite3.connect(site.home / "deskbench.sqlite3")) as database:
             database.execute("VACUUM INTO ?", [str(restored.home / "deskbench.sqlite3")])
 
