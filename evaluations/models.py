@@ -29,6 +29,7 @@ class Run(models.Model):
     # Random throughout, so that its first characters are enough to name it.
     id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
     agent = models.CharField(max_length=300)
+    target = models.CharField(max_length=300, blank=True, help_text="The model or agent, where `agent` is a label.")
     kind = models.CharField(max_length=7, choices=Kind)
     suite = models.CharField(max_length=100, blank=True)
     task_versions = JsonTextField(help_text="The tasks in order, each with the version that is played.")
@@ -45,6 +46,7 @@ class Run(models.Model):
 
     concurrency = models.PositiveIntegerField()
     sampling = JsonTextField(default=dict)
+    setup = JsonTextField(default=dict, help_text="The prompt, tools and connection, without their secrets.")
     timeout = models.FloatField(help_text="Seconds allowed for one call to the model.")
     input_price = models.FloatField(null=True, help_text="Per million tokens.")
     output_price = models.FloatField(null=True, help_text="Per million tokens.")
@@ -91,6 +93,8 @@ class Attempt(Leased):
     class Cause(models.TextChoices):
         PROVIDER = "provider"
         TIMEOUT = "timeout"
+        CUT_OFF = "cut_off"
+        FILTERED = "filtered"
         AGENT = "agent"
         EPISODE = "episode"
         STOPPED = "stopped"
@@ -113,6 +117,10 @@ class Attempt(Leased):
     steps = models.PositiveIntegerField(default=0)
     prompt_tokens = models.BigIntegerField(default=0)
     completion_tokens = models.BigIntegerField(default=0)
+    cached_tokens = models.BigIntegerField(default=0, help_text="The part of the prompt tokens that was cached.")
+    unplayed_prompt_tokens = models.BigIntegerField(default=0, help_text="The part that was paid for no step.")
+    unplayed_completion_tokens = models.BigIntegerField(default=0, help_text="The part that was paid for no step.")
+    tokens_unknown = models.BooleanField(default=False, help_text="A reply came without its token counts.")
     cause = models.CharField(max_length=8, choices=Cause, blank=True)
     error = models.TextField(blank=True)
 

@@ -52,7 +52,8 @@ def run_tables(summaries: Sequence[Json], by_kind: bool) -> list[RenderableType]
             parts += ["", _kinds(run)]
     if len(summaries) > 1:
         table = _table("agent", "status", "mean", "95% interval", "n", "unscored")
-        for run in sorted(summaries, key=lambda run: 1 if run["mean"] is None else -run["mean"]):
+        complete_first = sorted(summaries, key=lambda run: run["status"] != "completed")
+        for run in sorted(complete_first, key=lambda run: 1 if run["mean"] is None else -run["mean"]):
             figures = number(run["mean"]), span(run["ci95"]), str(run["n"]), str(run["unscored"])
             table.add_row(run["agent"], run["status"], *figures)
         parts += ["", table]
@@ -87,7 +88,8 @@ def _kinds(run: Json) -> Table:
 
 def _cells(figures: Json, ks: list[str]) -> dict[str, str]:
     """A column that is empty throughout is left out."""
-    tokens, judge = figures["prompt_tokens"] + figures["completion_tokens"], figures.get("judge")
+    unknown, judge = figures["prompt_tokens"] is None, figures.get("judge")
+    tokens = 0 if unknown else figures["prompt_tokens"] + figures["completion_tokens"]
     return {
         "n": str(figures["n"]),
         "unscored": str(figures["unscored"]),
@@ -95,7 +97,7 @@ def _cells(figures: Json, ks: list[str]) -> dict[str, str]:
         "95% interval": span(figures["ci95"]),
         **{f"pass^{k}": number(figures["pass_k"].get(k), ".2f") for k in ks},
         "steps": number(figures["mean_steps"], ".1f"),
-        "tokens": f"{tokens:,}" if tokens else "",
+        "tokens": "unknown" if unknown else f"{tokens:,}" if tokens else "",
         "cost": "" if figures["cost"] is None else f"{figures['cost']:.4f}",
         "judge (n)": f"{judge['mean']:.3f} ({judge['n']})" if judge else "",
     }

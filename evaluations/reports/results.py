@@ -70,7 +70,9 @@ def read_results(sources: Sources) -> Results:
 
 
 def best_first(models: list[ModelResult]) -> list[ModelResult]:
-    return sorted(models, key=lambda model: 1 if model.average.mean is None else -model.average.mean)
+    """Of two that tie, the complete one comes first."""
+    complete_first = sorted(models, key=lambda model: model.status != "Completed")
+    return sorted(complete_first, key=lambda model: 1 if model.average.mean is None else -model.average.mean)
 
 
 def model_result(row: Row, log: Log | None, log_path: Path | None) -> ModelResult:
