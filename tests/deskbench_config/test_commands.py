@@ -33,6 +33,7 @@ def test_a_config_module_of_the_user_does_not_break_the_command(make_site, tmp_p
     assert make_site().run("create-key", "asha", cwd=tmp_path, PYTHONPATH=tmp_path).stdout.startswith("dsk_")
 
 
+@pytest.mark.slow
 def test_the_audit_covers_every_baseline_on_every_task(make_site):
     audit = json.loads(make_site().run("audit", "--cases=100", "--json").stdout)
     expected = {(task.id, agent) for desk, task in all_tasks().values() for agent in desk.baselines}

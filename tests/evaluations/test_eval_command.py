@@ -76,6 +76,7 @@ def test_the_users_own_agent_plays_beside_their_config_and_its_crashes_are_unsco
     assert "something is missing (mine.py, line 3)" in done.stderr
 
 
+@pytest.mark.slow
 def test_an_agent_that_ends_its_worker_fails_the_run_and_does_not_hang_it(make_site, tmp_path):
     (tmp_path / "fatal.py").write_text("import os\ndef act(observation):\n    os._exit(1)\n")
     arguments = ["--agent", "fatal:act", "--task", TASK, "--cases", 1]

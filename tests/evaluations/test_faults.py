@@ -4,6 +4,8 @@ import signal
 import time
 from collections import Counter
 
+import pytest
+
 from tests.support.interviewer import STEPS, TASK, interviewer
 from tests.support.model_endpoint import ModelEndpoint, Reply
 from tests.support.programs import wait_until
@@ -59,6 +61,7 @@ def test_ctrl_c_stops_the_worker_and_says_how_to_go_on(make_site, endpoint):
     assert len(endpoint.calls) == 10 * STEPS + 2
 
 
+@pytest.mark.slow
 def test_two_workers_on_redis_and_postgres_share_a_run_within_its_concurrency(make_site, redis_server, endpoint):
     site = make_site("postgres", CELERY_BROKER_URL=redis_server.url, API_BASE_URL=endpoint.url)
     site.run("migrate")

@@ -25,6 +25,7 @@ def source(tmp_path_factory):
     return copy
 
 
+@pytest.mark.slow
 def test_the_installed_wheel_serves_by_itself(source, tmp_path):
     target = tmp_path / "installed"
     install = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-build-isolation", "--no-index"]

@@ -76,6 +76,7 @@ def test_failed_sign_ins_are_limited_at_both_doors_until_the_period_ends(databas
     assert sign_in(door, "tea for 2").status_code == 302
 
 
+@pytest.mark.slow
 def test_guessing_is_limited_across_names_and_across_addresses(database):
     by_one_network = [sign_in(DOORS[0], "x", f"user{n}", f"2001:db8::{n}").status_code for n in range(51)]
     assert by_one_network == [200] * 50 + [429]

@@ -51,6 +51,7 @@ def fits(page):
 
 
 @pytest.mark.timeout(600)
+@pytest.mark.slow
 def test_from_signing_up_to_playing_both_desks(make_site, page):
     site = make_site()
     server, faults = site.serve(), []

@@ -76,6 +76,7 @@ def test_a_wrong_model_key_or_site_key_costs_no_submission(shared_sites):
     assert site.server.http.get("/api/v1/submissions/?mine=true", headers=bearer(key)).json()["results"] == []
 
 
+@pytest.mark.slow
 def test_a_verified_entry_is_published_only_when_whole_and_shows_no_key(make_site):
     site = make_site("postgres", DESKBENCH_BASELINES="on")
     server = site.serve()
@@ -123,6 +124,7 @@ def test_publish_refuses_what_the_board_cannot_rank(database, options):
     assert refusal.value.returncode == 2
 
 
+@pytest.mark.slow
 def test_a_fresh_site_plays_its_baselines(make_site):
     server = make_site(migrated=False, DESKBENCH_BASELINES="on").serve(worker=True)
 
