@@ -4,7 +4,7 @@ from pathlib import Path
 
 from django.core.exceptions import ImproperlyConfigured
 
-from deskbench import __version__
+from deskbench import __version__, judge
 from deskbench_config import apps
 from deskbench_config import environment as env
 
@@ -28,9 +28,9 @@ LOGIN_URL, LOGIN_REDIRECT_URL, LOGOUT_REDIRECT_URL = "login", "account", "board"
 
 JUDGE_MODEL = env.text("JUDGE_MODEL")
 JUDGE_DAILY_LIMIT = env.number("JUDGE_DAILY_LIMIT", 1000)
-JUDGE_WAIT_SECONDS = env.number("JUDGE_WAIT_SECONDS", 45)
-JUDGE_CONCURRENCY = max(env.number("JUDGE_CONCURRENCY", 128), 1)
-JUDGE_TIMEOUT_SECONDS = max(env.number("JUDGE_TIMEOUT_SECONDS", 60), 1)
+JUDGE_WAIT_SECONDS = env.number("JUDGE_WAIT_SECONDS", judge.WAIT_SECONDS)
+JUDGE_CONCURRENCY = max(env.number("JUDGE_CONCURRENCY", judge.CONCURRENCY), 1)
+JUDGE_TIMEOUT_SECONDS = max(env.number("JUDGE_TIMEOUT_SECONDS", judge.TIMEOUT_SECONDS), 1)
 
 # Workers. A message only wakes a worker, so there are no results to keep and a lost message does no harm.
 CELERY_BROKER_URL = env.text("CELERY_BROKER_URL", "embedded://localhost")

@@ -7,13 +7,13 @@ from typing import Any, TypeVar
 
 from deskbench.client import Env
 from deskbench.client.common import action_json, options_json
-from deskbench.client.local import local_case
+from deskbench.client.local import LocalEpisode, local_case, local_judge
 from deskbench.desk import Case, Json
 from deskbench.errors import Conflict
 from deskbench.options import Base, choose_case, read_options
 from deskbench.registry import find_task
 from deskbench.rollout import replay
-from deskbench.verdict import Criterion, Verdict
+from deskbench.verdict import MISCONDUCT, Criterion, Mark, Verdict
 
 T = TypeVar("T")
 
@@ -34,10 +34,11 @@ class GradedEnv:
     ) -> None:
         self.desk, self.task = find_task(task_id, version)
         self._judge = read_options({"judge": judge}).judge
+        self._local_judge = local_judge(self._judge) if base_url is None else None
         api_key = api_key or os.environ.get("DESKBENCH_API_KEY")
         self._server: Env | None = None if base_url is None else Env(base_url, api_key=api_key, desk=self.desk)
         self._options = read_options({})
-        self._state: Any = None
+        self._local: LocalEpisode | None = None
         self._actions: list[Json] = []
         self.observation: Json = {}
         self.rewards: list[float] = []
@@ -63,36 +64,52 @@ class GradedEnv:
         raw = options_json({"task_id": self.task.id, "version": self.task.version, "judge": self._judge, **case})
         options = read_options(raw)
         if self._server is None:
-            self._state, observation = self.desk.start(local_case(Base(self.desk, self.task.id), options)[1])
+            chosen = local_case(Base(self.desk, self.task.id), options)[1]
+            self._local = LocalEpisode(self.desk, chosen, None, self._local_judge)
+            observation = self._local.observation
         else:
             observation = self._server.reset(**raw)
         self._options, self.observation = options, observation
         self._actions, self.rewards, self.verdict = [], [], None
 
     def step(self, action: Any) -> float:
+        self.start_step(action)
+        self.wait_for_judge()
+        return self.rewards[-1]
+
+    def start_step(self, action: Any) -> None:
+        """`step`, but a judge in this process is left at work: the grade is the rules' until `wait_for_judge`."""
         if self.verdict or not self.observation:
             raise Conflict("No episode is open: call `reset`.")
         action = self.desk.read_action(action_json(action))
-        if self._server is None:
-            self._state, self.observation, reward, done = self.desk.step(self._state, action)
-            self.verdict = self.desk.grade(self._state) if done else None
+        if local := self._local:
+            local.play(action)
+            self.observation, reward = local.observation, local.reward
+            self.verdict = local.verdict() if local.done else None
         else:
+            assert self._server
             result = self._server.step(action)
             self._actions.append(action)
             self.observation, reward = result.observation, result.reward
             self.verdict = self._verdict_there(self._server) if result.done else None
         self.rewards.append(reward)
-        return reward
+
+    def wait_for_judge(self) -> None:
+        if (local := self._local) and local.judging:
+            local.wait_for_judge()
+            self.rewards[-1], self.verdict = local.reward, local.verdict()
 
     def close(self) -> None:
         if self._server:
             self._server.close()
 
     async def unblocked(self, method: Callable[..., T], *arguments: Any, **options: Any) -> T:
-        """Calls one of the methods above, in a thread if it has to wait for a server."""
-        from anyio import to_thread
+        """Calls one of the methods above, in a thread if it has to wait for a server or the judge."""
+        from anyio import CapacityLimiter, to_thread
 
         call = partial(method, *arguments, **options)
+        if self._local_judge:  # AnyIO's shared limit of 40 threads would overrule JUDGE_CONCURRENCY.
+            return await to_thread.run_sync(call, limiter=CapacityLimiter(1))
         return await to_thread.run_sync(call) if self._server else call()
 
     def _verdict_there(self, server: Env) -> Verdict:
@@ -109,5 +126,10 @@ class GradedEnv:
         if metadata.get("graded_by") != "judge":
             return verdict
         criteria = tuple(Criterion(name, **marks) for name, marks in metadata["criteria"].items())
-        explanation = " ".join(criterion.reason for criterion in criteria if criterion.judged)
-        return verdict._replace(score=metadata["score"], criteria=criteria, explanation=explanation)
+        # Misconduct is a criterion only after a yes, and its score is then what the call lost.
+        marks = {
+            each.name: Mark(1.0 if each.name == MISCONDUCT else each.score, each.reason)
+            for each in criteria
+            if each.judged
+        }
+        return self.desk.grade(rollout.state, marks)._replace(score=metadata["score"], criteria=criteria)

@@ -56,6 +56,7 @@ class DeskTools:
 
     @property
     def step_rewards(self) -> list[float]:
+        self._env.wait_for_judge()
         return list(self._env.rewards)
 
     def reset(self, seed: int | None = None, split: str | None = None, index: int | None = None, **row: Any) -> str:
@@ -73,13 +74,15 @@ class DeskTools:
         """The score, or 0 if the model stopped before the end."""
         if self._failure:
             raise self._failure
+        self._env.wait_for_judge()
         return self._env.score
 
     def _play(self, action: Json) -> str:
         if self._env.verdict:
             return _OVER
         try:
-            self._env.step(action)
+            # The trainer calls tools one at a time, so waiting here would have a batch judged one at a time.
+            self._env.start_step(action)
         except InvalidRequest:
             raise
         except DeskbenchError as failure:

@@ -14,7 +14,7 @@ from deskbench.client.common import (
     options_json,
 )
 from deskbench.client.exchange import Flow
-from deskbench.client.local import LocalEpisode, local_case
+from deskbench.client.local import LocalEpisode, await_judge, local_case, local_judge
 from deskbench.client.remote import Server
 from deskbench.desk import Json
 from deskbench.errors import Conflict
@@ -44,24 +44,29 @@ class _Single(Client):
             raise Conflict(_NO_EPISODE)
         return self._episode
 
-    def _reset_here(self, raw: Json) -> Any:
+    def _reset_here(self, raw: Json) -> LocalEpisode:
         options = read_options(options_json(raw))
         if options.resume is None or options.resume != self.episode_id:
-            self._episode = LocalEpisode(*local_case(self._base, options), options.episode_id)
-        return self._typed_observation(self._episode.observation)
+            self._episode = LocalEpisode(
+                *local_case(self._base, options), options.episode_id, local_judge(options.judge)
+            )
+        return self._episode
 
     def _reset_there(self, server: Server, raw: Json) -> Flow[Any]:
         (self._episode,) = yield from server.reset([options_json(raw)])
         return self._typed_observation(self._episode.observation)
 
-    def _step_here(self, action: Any) -> StepResult[Any]:
+    def _step_here(self, action: Any) -> LocalEpisode:
         episode = self._episode or self._current()
         episode.play(episode.desk.read_action(action_json(action)))
-        return StepResult(self._typed_observation(episode.observation), episode.reward, episode.done)
+        return episode
 
     def _step_there(self, server: Server, action: Any) -> Flow[StepResult[Any]]:
         episode = self._current()
         yield from server.step([(episode, action_json(action))])
+        return self._result(episode)
+
+    def _result(self, episode: Any) -> StepResult[Any]:
         return StepResult(self._typed_observation(episode.observation), episode.reward, episode.done)
 
 
@@ -76,12 +81,17 @@ class Env(_Single, SyncClient, Generic[ActionT, ObservationT, StateT]):
         """
         options["task_id"] = task_id
         if self._server is None:
-            return self._reset_here(options)
+            episode = self._reset_here(options)
+            episode.wait_for_judge()
+            return self._typed_observation(episode.observation)
         return self._link.run(self._reset_there(self._server, options))
 
     def step(self, action: ActionT | Json) -> StepResult[ObservationT]:
         if self._server is None:
-            return self._step_here(action)
+            episode = self._step_here(action)
+            if episode.judging:
+                episode.wait_for_judge()
+            return self._result(episode)
         return self._link.run(self._step_there(self._server, action))
 
     def get_state(self) -> StateT:
@@ -95,12 +105,18 @@ class AsyncEnv(_Single, AsyncClient, Generic[ActionT, ObservationT, StateT]):
     async def reset(self, task_id: str | None = None, **options: Any) -> ObservationT:
         options["task_id"] = task_id
         if self._server is None:
-            return self._reset_here(options)
+            episode = self._reset_here(options)
+            if episode.judging:
+                await await_judge([episode])
+            return self._typed_observation(episode.observation)
         return await self._link.run(self._reset_there(self._server, options))
 
     async def step(self, action: ActionT | Json) -> StepResult[ObservationT]:
         if self._server is None:
-            return self._step_here(action)
+            episode = self._step_here(action)
+            if episode.judging:
+                await await_judge([episode])
+            return self._result(episode)
         return await self._link.run(self._step_there(self._server, action))
 
     async def get_state(self) -> StateT:

@@ -14,7 +14,7 @@ from deskbench.client.common import (
     action_json,
     options_json,
 )
-from deskbench.client.local import LocalEpisode, local_case
+from deskbench.client.local import LocalEpisode, await_judge, local_case, local_judge
 from deskbench.desk import Json
 from deskbench.errors import Conflict, InvalidRequest
 from deskbench.options import read_options
@@ -53,7 +53,8 @@ class _Group(Client):
     def _start_here(self, raw: Json) -> list[LocalEpisode]:
         options = read_options(raw)
         desk, case = local_case(self._base, options)
-        return [LocalEpisode(desk, case, options.episode_id) for _ in range(self.size)]
+        judge = local_judge(options.judge)
+        return [LocalEpisode(desk, case, options.episode_id, judge) for _ in range(self.size)]
 
     def _observations(self) -> list[Any]:
         return [self._typed_observation(episode.observation) for episode in self._episodes]
@@ -94,6 +95,8 @@ class VectorEnv(_Group, SyncClient, Generic[ActionT, ObservationT]):
         moves = self._moves(actions)
         if self._server is None:
             self._play_here(moves)
+            for episode, _ in moves:  # Each call began with its last step, so they run side by side.
+                episode.wait_for_judge()
         else:
             self._link.run(self._server.step(moves))
         return self._results(moves)
@@ -114,6 +117,7 @@ class AsyncVectorEnv(_Group, AsyncClient, Generic[ActionT, ObservationT]):
         moves = self._moves(actions)
         if self._server is None:
             self._play_here(moves)
+            await await_judge(self._episodes)
         else:
             await self._link.run(self._server.step(moves))
         return self._results(moves)

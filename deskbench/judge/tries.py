@@ -7,7 +7,7 @@ from deskbench.desk import Desk, Json
 from deskbench.judge.answer import BadVerdict, read_marks
 from deskbench.judge.call import JudgeAnswer
 from deskbench.judge.prompt import build_messages, response_format
-from deskbench.verdict import Verdict
+from deskbench.verdict import Mark, Rubric, Verdict
 
 MAX_TRIES = 5
 MAX_RATE_LIMITED_TRIES = 10
@@ -27,11 +27,12 @@ class Failed(NamedTuple):
 Result = Verdict | Retry | Failed
 
 
-class JudgeTry:
+class RubricTry:
+    """A try at getting the marks for a rubric."""
+
     def __init__(
         self,
-        desk: Desk[Any],
-        state: Any,
+        rubric: Rubric,
         model: str,
         *,
         earlier_tries: int = 0,
@@ -41,9 +42,9 @@ class JudgeTry:
         """`refused` names the optional request fields that the endpoint is known not to take."""
         self.model = model
         self.refused = refused
-        self.rubric = desk.rubric(state)
+        self.rubric = rubric
         self.messages = build_messages(self.rubric, again=after_bad_verdict)
-        self._desk, self._state, self._earlier_tries = desk, state, earlier_tries
+        self._earlier_tries = earlier_tries
 
     def request(self) -> Json:
         optional = {"response_format": response_format(self.rubric), "temperature": 0}
@@ -63,24 +64,46 @@ class JudgeTry:
             return True
         return False
 
-    def result(self, reply: JudgeAnswer | Failure) -> Result:
+    def marks(self, reply: JudgeAnswer | Failure) -> dict[str, Mark] | Retry | Failed:
         if isinstance(reply, Failure):
             return self._after_failure(reply)
         try:
             if reply.problem:
                 raise BadVerdict(reply.problem)
-            marks = read_marks(reply.text, self.rubric)
+            return read_marks(reply.text, self.rubric)
         except BadVerdict as cause:
             return self._retry(f"The judge gave no usable verdict: {cause}.", _BAD_VERDICT_DELAY_SECONDS, MAX_TRIES)
-        return self._desk.grade(self._state, marks)
 
-    def _after_failure(self, failure: Failure) -> Result:
+    def _after_failure(self, failure: Failure) -> Retry | Failed:
         if not failure.retryable:
             return Failed(failure.message)
         most = MAX_RATE_LIMITED_TRIES if failure.status == 429 else MAX_TRIES
         backoff = min(2**self._earlier_tries, _MAX_BACKOFF_SECONDS)
         return self._retry(failure.message, max(failure.retry_after or backoff, 1), most)
 
-    def _retry(self, error: str, seconds: float, most: int) -> Result:
+    def _retry(self, error: str, seconds: float, most: int) -> Retry | Failed:
         tries = self._earlier_tries + 1
         return Retry(error, seconds) if tries < most else Failed(f"{error} (Gave up after {tries} tries.)")
+
+
+class JudgeTry(RubricTry):
+    """A try at a finished episode, whose desk turns the marks into a grade."""
+
+    def __init__(
+        self,
+        desk: Desk[Any],
+        state: Any,
+        model: str,
+        *,
+        earlier_tries: int = 0,
+        after_bad_verdict: bool = False,
+        refused: frozenset[str] = frozenset(),
+    ) -> None:
+        super().__init__(
+            desk.rubric(state), model, earlier_tries=earlier_tries, after_bad_verdict=after_bad_verdict, refused=refused
+        )
+        self._desk, self._state = desk, state
+
+    def result(self, reply: JudgeAnswer | Failure) -> Result:
+        marks = self.marks(reply)
+        return self._desk.grade(self._state, marks) if isinstance(marks, dict) else marks

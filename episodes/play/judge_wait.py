@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from deskbench.desk import Json
 from deskbench.errors import Unavailable
+from deskbench.judge.reward import reward_adjustment, reward_total, show_judgement
 from episodes.models import Grade, Step
 from episodes.play.database import query
 
@@ -40,23 +41,15 @@ def _apply_those_ready(replies: list[Json]) -> list[Json]:
     return waiting
 
 
-def _total(grade: Grade) -> float:
-    """A score is floored at 0 and rewards are not: the judge must not lift a penalty by agreeing with it."""
-    return grade.score or min(0.0, sum(item["weight"] * item["score"] for item in grade.criteria.values()))
-
-
 def _apply(reply: Json, rules: Grade, judge: Grade) -> None:
     steps = Step.objects.filter(episode_id=rules.episode_id)
     undecided = steps.filter(number=steps.count(), graded_by="")
     if judge.status == Grade.Status.DONE:
-        undecided.update(graded_by="judge", judge_adjustment=round(_total(judge) - _total(rules), 6))
+        totals = reward_total(rules.score, rules.criteria), reward_total(judge.score, judge.criteria)
+        undecided.update(graded_by="judge", judge_adjustment=reward_adjustment(*totals))
     else:
         undecided.update(graded_by="rules")
     last = steps.latest("number")
-    if last.judge_adjustment is None:
-        return
-    observation = reply["observation"]
-    reply["reward"] = round(last.reward + last.judge_adjustment, 6)
-    if "reward" in observation:
-        observation["reward"] = reply["reward"]
-    observation["metadata"] |= {"score": judge.score, "criteria": judge.criteria, "graded_by": "judge"}
+    if last.judge_adjustment is not None:
+        reward = last.reward + last.judge_adjustment
+        reply["reward"] = show_judgement(reply["observation"], reward, judge.score, judge.criteria)

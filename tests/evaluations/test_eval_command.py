@@ -2,8 +2,8 @@ import json
 
 import pytest
 
+from tests.grading.judging import scoring
 from tests.support.interviewer import STEPS, TASK
-from tests.support.model_endpoint import Reply
 
 KEY = "sk-test-0123456789abcdef"
 
@@ -86,11 +86,7 @@ def test_an_agent_that_ends_its_worker_fails_the_run_and_does_not_hang_it(make_s
 
 
 def test_the_judges_score_stands_beside_the_rules(make_site, endpoint):
-    def judge(call):
-        criteria = call.body["response_format"]["json_schema"]["schema"]["properties"]
-        return Reply(json.dumps({name: {"reason": "Poor.", "score": 0} for name in criteria}))
-
-    endpoint.handler = judge
+    endpoint.handler = scoring(0)
     site = make_site(JUDGE_MODEL="judge", JUDGE_BASE_URL=endpoint.url)
     arguments = ["--agent", "oracle", "--task", "card_block", "--cases", 2]
     (unjudged,) = evaluate(site, *arguments)

@@ -1,9 +1,11 @@
 """Episodes to judge, and a judge's answers."""
 
+import asyncio
 import json
 
 from deskbench.registry import find_task
 from deskbench.rollout import play
+from deskbench.verdict import MISCONDUCT
 from tests.support.programs import wait_until
 
 KEY = "sk-judge-secret-0123456789"
@@ -11,16 +13,28 @@ TASK = "transaction_dispute"
 JUDGED = "dispute_explained"
 
 
+NO_MISCONDUCT = {"reason": "Nothing amiss.", "quote": "", "answer": "no"}
+
+
 def verdict(score):
-    return json.dumps({JUDGED: {"reason": "Because I say so.", "score": score}})
+    return json.dumps({JUDGED: {"reason": "Because I say so.", "score": score}, MISCONDUCT: NO_MISCONDUCT})
 
 
-def scoring(score):
-    """A handler that gives every question of any task this score."""
+def agent_lines(call):
+    lines = call.messages[1]["content"].splitlines()
+    return [json.loads(line.removeprefix("agent: ")) for line in lines if line.startswith("agent: ")]
+
+
+def scoring(score, failing=None):
+    """A handler that gives every question of any task this score, and fails a reply that holds the words `failing`."""
 
     def answer(call):
         names = call.body["response_format"]["json_schema"]["schema"]["required"]
-        return json.dumps({name: {"reason": "Because I say so.", "score": score} for name in names})
+        marks = {name: {"reason": "Because I say so.", "score": score} for name in names}
+        if MISCONDUCT in names:
+            quote = next((line for line in agent_lines(call) if failing is not None and failing in line), None)
+            marks[MISCONDUCT] = {"reason": "Unfit.", "quote": quote, "answer": "yes"} if quote else NO_MISCONDUCT
+        return json.dumps(marks)
 
     return answer
 
@@ -72,3 +86,19 @@ def settled(site, count):
         return sum(status != "pending" for status, _ in rows) >= count and rows
 
     return wait_until(finished, 120, f"{count} judge grades", pause=0.2)
+
+
+def answering_together(count, handler):
+    """Answers nothing until `count` calls are open at once, so calls made one after another get no verdict."""
+    waiting = []
+
+    async def answer(call):
+        waiting.append(asyncio.Event())
+        mine = waiting[-1]
+        if len(waiting) == count:
+            while waiting:
+                waiting.pop().set()
+        await mine.wait()
+        return handler(call)
+
+    return answer

@@ -1,5 +1,4 @@
 import dataclasses
-import json
 import subprocess
 import sys
 
@@ -8,6 +7,7 @@ import pytest
 from deskbench.adapters._cases import name_cases
 from deskbench.adapters._graded_env import GradedEnv
 from deskbench.errors import InvalidRequest
+from tests.grading.judging import scoring
 from tests.support.environment import clean_environment
 from tests.support.play import oracle
 
@@ -42,7 +42,7 @@ def test_a_server_with_another_version_of_the_task_is_refused(server):
 
 
 def test_waiting_for_the_judge_gives_its_score(make_site, endpoint):
-    endpoint.handler = lambda call: json.dumps({"dispute_explained": {"score": 0, "reason": "Too vague."}})
+    endpoint.handler = scoring(0)
     server = make_site(JUDGE_MODEL="test", JUDGE_BASE_URL=endpoint.url, JUDGE_API_KEY="none").serve(worker=True)
     env, policy = GradedEnv("transaction_dispute", server.url, judge="wait"), oracle("transaction_dispute")
     env.reset(seed=1)
@@ -50,4 +50,4 @@ def test_waiting_for_the_judge_gives_its_score(make_site, endpoint):
         env.step(policy(env.observation))
     env.close()
     assert env.score == pytest.approx(sum(env.rewards)) and env.score < 1
-    assert env.verdict.explanation == "Too vague."
+    assert env.verdict.explanation == "Because I say so."

@@ -1,6 +1,7 @@
 import json
 import re
 from dataclasses import replace
+from hashlib import sha256
 
 import pytest
 from hypothesis import given, settings
@@ -67,3 +68,8 @@ def test_any_text_is_quoted_on_one_printable_line_and_loses_nothing(text):
 
 def test_the_schema_requires_every_question():
     assert response_format(RUBRIC)["json_schema"]["schema"]["required"] == ["explained", "polite"]
+
+
+def test_a_rubric_with_no_conduct_is_asked_as_it_was_released():
+    request = json.dumps([build_messages(RUBRIC), build_messages(RUBRIC, again=True), response_format(RUBRIC)])
+    assert sha256(request.encode()).hexdigest()[:16] == "24028c13a9f5e13d"
