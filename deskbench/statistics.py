@@ -118,6 +118,11 @@ def suite_difference(tasks: Iterable[Differences]) -> Estimate | None:
     return None if halved is None else Estimate(*(2 * value - 1 for value in halved))
 
 
+def pass_rate(passes: int, cases: int) -> Estimate:
+    """A plain share of one or more cases, with Wilson's interval."""
+    return _wilson(passes / cases, cases)
+
+
 def _case_mean(repeats: Sequence[float]) -> float:
     if not repeats or not all(0 <= score <= 1 for score in repeats):
         raise ValueError(f"A case needs one or more scores from 0 to 1, not {repeats!r}.")

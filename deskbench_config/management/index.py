@@ -16,6 +16,7 @@ WITH_DATABASE = {
 # Each of these is a `PlainCommand`, whose module must not import Django.
 PLAIN = {
     "audit": "Play every baseline on every task, and fail if one passes its ceiling or the oracle misses 1.0.",
+    "judge_check": "Count the bad calls that your judge catches, and the good ones that it fails.",
     "replay": "Replay a published submission's episodes, and check that they give its score on the board.",
     "report": "Build a bundle's summary and charts from its CSV and logs.",
     "submit": "Play a ranked submission on a leaderboard, with the model called from this machine.",

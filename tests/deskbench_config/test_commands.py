@@ -97,6 +97,7 @@ def test_help_makes_no_home_and_shows_no_flag_of_django(bare, line):
         (["report", "--run-dir", EXAMPLE_BUNDLE, "--output-dir=."], 0, "three charts"),
         (["replay", "absent.jsonl"], 1, "deskbench: Cannot read absent.jsonl"),
         (["submit", "--agent=oracle"], 1, "deskbench: Name the site with --url"),
+        (["judge-check"], 1, "deskbench: No judge is configured"),
     ],
 )
 def test_a_plain_command_runs_without_django_and_still_takes_its_flags(bare, arguments, code, said):
