@@ -125,4 +125,4 @@ def check_replay_and_grades(record):
     assert again.rewards == [step["reward"] for step in record["steps"]]
     assert desk.grade(again.state).score == record["rules_score"]
     expected = [("rules", "done"), ("judge", "done")] if task.judged else [("rules", "done")]
-    assert [(grade["source"], grade["status"]) for grade in record["grades"]] == expected
+    assert [(grade["source"], grade["status"]) for grade in record["grades"]] == expected, record["grades"][-1]["error"]
