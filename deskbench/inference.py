@@ -6,12 +6,15 @@ import os
 import sys
 from collections.abc import Sequence
 from contextlib import redirect_stdout
+from functools import partial
 from secrets import randbits
 from statistics import fmean
 from typing import Any, TextIO
 
-from deskbench.agents import Agent, AgentCrashed, Endpoint, ModelAgent, ProviderFailed, Sampling, load_agent
+from deskbench.agents import Agent, AgentCrashed, Endpoint, ProviderFailed
+from deskbench.agents.flags import add_model_flags, agent_from_flags, describe_agent, flag_warnings
 from deskbench.agents.logged_play import play_logged
+from deskbench.agents.model import DEFAULT_TIMEOUT
 from deskbench.client import AsyncEnv
 from deskbench.desk import Desk
 from deskbench.dice import Dice
@@ -40,8 +43,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
             url = os.environ.get("ENV_URL", "").strip() or _DEFAULT_URL
             env = AsyncEnv(url, api_key=os.environ.get("DESKBENCH_API_KEY"))
             read_options({"seed": flags.seed})
-            agent = load_agent(flags.agent) if flags.agent else _model_agent(flags)
+            agent = agent_from_flags(vars(flags), partial(_model_name, flags.model))
             tasks = _choose_tasks(flags, url, agent)
+            for warning in flag_warnings(vars(flags), tasks):
+                print(one_line(warning))
         except DeskbenchError as error:
             print(f"inference: {one_line(str(error))}")
             return 2
@@ -66,21 +71,18 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--task", action="append", help="only this task, as card_block or card_block@1; repeatable")
     parser.add_argument("--seed", type=int, help="fixes the cases (default: fresh ones)")
     player = parser.add_mutually_exclusive_group()
-    player.add_argument("--agent", help="a built-in such as oracle, or package.module:callable, in place of a model")
+    player.add_argument("--agent", help="in place of a model: a built-in such as oracle, module:callable or a URL")
     player.add_argument("--model", help="default: MODEL_NAME")
-    parser.add_argument("--temperature", type=float, help="default: the provider's")
-    parser.add_argument("--max-tokens", type=int, default=Sampling.max_tokens, help="a reply (default: %(default)s)")
-    parser.add_argument("--timeout", type=float, default=120, help="seconds for a model's reply (default: %(default)s)")
+    add_model_flags(parser.add_argument)
+    parser.add_argument("--timeout", type=float, help=f"seconds for one reply (default: {DEFAULT_TIMEOUT:.0f})")
     return parser
 
 
-def _model_agent(flags: argparse.Namespace) -> Agent:
-    sampling = Sampling(temperature=flags.temperature, max_tokens=flags.max_tokens)
-    endpoint = Endpoint.from_environment()
-    model = flags.model or os.environ.get("MODEL_NAME", "").strip() or endpoint.default_model
+def _model_name(given: str | None, endpoint: Endpoint) -> str:
+    model = given or os.environ.get("MODEL_NAME", "").strip() or endpoint.default_model
     if not model:
         raise InvalidRequest(f"Set MODEL_NAME to a model of {endpoint.public_url}, or use --agent oracle.")
-    return ModelAgent(model, endpoint, sampling, timeout=flags.timeout)
+    return model
 
 
 def _choose_tasks(flags: argparse.Namespace, url: str, agent: Agent) -> Chosen:
@@ -135,6 +137,8 @@ def _print_summary(agent: Agent, tasks: Chosen, scores: dict[str, float]) -> Non
     if not scores:
         return
     print(f"\n{one_line(agent.name)}")
+    modes = describe_agent(agent, tasks).get("tools_used", {})
     for _, task_id in tasks:
-        print(f"  {task_id:<22}{f'{scores[task_id]:.3f}' if task_id in scores else 'unscored'}")
+        note = "  (native tools)" if modes.get(task_id) == "native" else ""
+        print(f"  {task_id:<22}{f'{scores[task_id]:.3f}' if task_id in scores else 'unscored'}{note}")
     print(f"  {f'mean of {len(scores)}':<22}{fmean(scores.values()):.3f}")

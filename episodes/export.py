@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from django.db.models import QuerySet
 
-from deskbench.agents.model import chat_messages
+from deskbench.agents.history import chat_messages
 from deskbench.desk import Json
 from episodes.models import Episode
 from episodes.replay import replay_episode

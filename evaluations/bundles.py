@@ -110,6 +110,7 @@ def _manifest(runs: Sequence[Run]) -> Json:
         "sampling": model.sampling,
         "runs": [
             {"id": str(run.id), "agent": run.agent, "kind": run.kind, "status": run.status, "sampling": run.sampling}
+            | {"player": run.player, "endpoint": run.endpoint or None, "setup": run.setup}
             for run in runs
         ],
     }

@@ -7,6 +7,7 @@ from itertools import islice
 from django.db import transaction
 
 from deskbench.agents import load_agent
+from deskbench.desk import Json
 from deskbench.errors import InvalidRequest
 from deskbench.registry import all_tasks, find_task
 from episodes.grades import require_judge
@@ -14,13 +15,14 @@ from episodes.ids import new_id
 from episodes.models import Episode
 from evaluations.cases import Drawn, draw, selection_of, suite_of, tasks_of
 from evaluations.models import Attempt, Run
+from evaluations.setup import recorded_setup, secrets_of
 from evaluations.spec import RunSpec
 
 _CHUNK = 500
 
 
 def create_run(spec: RunSpec, started_by_id: int | None = None, *, allow_code: bool = False) -> Run:
-    """Only with `allow_code`, which is for the command line, may the agent be `package.module:callable`."""
+    """Only with `allow_code`, which is for the command line, may the agent be the user's own code or a URL."""
     tasks = tasks_of(spec)
     run, cases = describe_run(spec, tasks, allow_code), draw(spec, tasks)
     run.started_by_id, run.cases = started_by_id, max(map(len, cases.values()))
@@ -52,9 +54,14 @@ def describe_run(spec: RunSpec, tasks: list[str], allow_code: bool) -> Run:
     if spec.judge:
         require_judge()
     kind, name = (Run.Kind.MODEL, spec.model.strip()) if spec.model.strip() else _agent(spec, tasks, allow_code)
-    sampling = {"temperature": spec.temperature, "top_p": spec.top_p, "max_tokens": spec.max_tokens}
-    return Run(
-        agent=name,
+    sampling: Json = {"temperature": spec.temperature, "top_p": spec.top_p, "max_tokens": spec.max_tokens}
+    if spec.reasoning_effort:
+        sampling["reasoning_effort"] = spec.reasoning_effort
+    priced = kind != Run.Kind.BUILTIN
+    run = Run(
+        agent=spec.label.strip() or name,
+        target=name if spec.label.strip() else "",
+        setup=recorded_setup(spec, tasks),
         kind=kind,
         suite=suite_of(spec),
         task_versions={task.id: task.version for _, task in map(find_task, tasks)},
@@ -65,9 +72,11 @@ def describe_run(spec: RunSpec, tasks: list[str], allow_code: bool) -> Run:
         concurrency=spec.concurrency,
         sampling=sampling if kind == Run.Kind.MODEL else {},
         timeout=spec.timeout,
-        input_price=spec.input_price,
-        output_price=spec.output_price,
+        input_price=spec.input_price if priced else None,
+        output_price=spec.output_price if priced else None,
     )
+    run.secrets = secrets_of(spec)
+    return run
 
 
 def _agent(spec: RunSpec, tasks: list[str], allow_code: bool) -> tuple[Run.Kind, str]:
@@ -80,7 +89,7 @@ def _agent(spec: RunSpec, tasks: list[str], allow_code: bool) -> tuple[Run.Kind,
         raise InvalidRequest(
             f"The agent {name} does not play {', '.join(refused)}. Name tasks from: {played}.", "agent"
         )
-    return (Run.Kind.CUSTOM, name) if ":" in name else (Run.Kind.BUILTIN, agent.name)
+    return (Run.Kind.CUSTOM, spec.player) if ":" in name else (Run.Kind.BUILTIN, agent.name)
 
 
 def _attempts(run: Run, cases: dict[str, list[Drawn]]) -> Iterator[Attempt]:

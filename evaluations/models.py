@@ -1,3 +1,4 @@
+from typing import Any
 from uuid import uuid4
 
 from django.conf import settings
@@ -63,6 +64,9 @@ class Run(models.Model):
     finished_at = models.DateTimeField(null=True)
     tended_at = models.DateTimeField(default=timezone.now, help_text="When a process that may play it was last seen.")
 
+    secrets: dict[str, Any] = {}
+    """Never stored, and replaced rather than changed: see `evaluations.setup`."""
+
     class Meta:
         indexes = [models.Index(fields=["id"], condition=Q(status="running"), name="running_runs")]
         constraints = [
@@ -76,6 +80,11 @@ class Run(models.Model):
 
     def __str__(self) -> str:
         return f"{self.agent} ({self.id.hex[:8]})"
+
+    @property
+    def player(self) -> str:
+        """The name of the model or agent that plays."""
+        return self.target or self.agent
 
     @property
     def is_over(self) -> bool:

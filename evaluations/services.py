@@ -15,6 +15,7 @@ from episodes.models import Episode
 from evaluations.access import fingerprint
 from evaluations.models import Attempt, Run
 from evaluations.selectors import is_interrupted
+from evaluations.setup import needs_own_worker
 from evaluations.summary import summarise
 from workers.wake import wake_on_commit
 
@@ -43,7 +44,11 @@ def start_run(run: Run, endpoint: Endpoint | None = None) -> None:
     if run.status == Run.Status.COMPLETED:
         return
     check_versions(run)
-    if run.kind == Run.Kind.MODEL:
+    if "endpoint" in run.setup:
+        run.endpoint = run.setup["endpoint"]
+    elif "key_env" in run.setup:
+        run.endpoint = ""  # Its own worker's, which a resume may change.
+    elif run.kind == Run.Kind.MODEL:
         run.endpoint, run.access = (endpoint.public_url, fingerprint(endpoint)) if endpoint else (run.endpoint, "")
     if run.status != Run.Status.PENDING:
         unscored = run.attempts.filter(status=Attempt.Status.UNSCORED)
@@ -55,14 +60,14 @@ def start_run(run: Run, endpoint: Endpoint | None = None) -> None:
     run.mean = run.low = run.high = None
     run.save()
     tend_runs([run])
-    if run.kind != Run.Kind.CUSTOM:
+    if not needs_own_worker(run):
         wake_on_commit(PLAY_TASK, str(run.id))
 
 
 def resume_on_workers(run: Run) -> None:
     """For staff who are not at a shell."""
-    if run.kind == Run.Kind.CUSTOM:
-        raise Conflict(f"This run plays its owner's code. Go on with: deskbench eval --resume {run.id}")
+    if needs_own_worker(run):
+        raise Conflict(f"This run needs its owner's code or keys. Go on with: deskbench eval --resume {run.id}")
     if run.status != Run.Status.RUNNING or is_interrupted(run):
         start_run(run)
 
@@ -76,10 +81,12 @@ def tend_runs(runs: Iterable[Run]) -> None:
         due.update(tended_at=Now())
 
 
-def adjust_run(run: Run, concurrency: int | None, timeout: float | None) -> None:
-    """The settings that change no score."""
+def adjust_run(run: Run, concurrency: int | None, timeout: float | None, max_tokens: int | None = None) -> None:
+    """The settings that change no score: a reply that a limit cuts off has none."""
+    if max_tokens and run.kind == Run.Kind.MODEL:
+        run.sampling = {**run.sampling, "max_tokens": max_tokens}
     run.concurrency, run.timeout = concurrency or run.concurrency, timeout or run.timeout
-    run.save(update_fields=["concurrency", "timeout"])
+    run.save(update_fields=["concurrency", "timeout", "sampling"])
 
 
 @transaction.atomic

@@ -1,10 +1,15 @@
 """What a run is asked to do, with its defaults and limits: the same for the command, the API and the admin."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from deskbench.agents import Sampling
+from deskbench.agents import Sampling, Setup
+from deskbench.agents.headers import check_headers
+from deskbench.agents.loading import is_url
 from deskbench.cases import MAX_SEED
+from deskbench.client.urls import is_http_url, public_url
+from deskbench.desk import Json
 from deskbench.errors import InvalidRequest, quoted
 
 DEFAULT_SUITE = "hard"
@@ -51,12 +56,28 @@ class RunSpec:
     language: str | None = None
     failures_of: str = ""
     """A run. Its cases that scored below 1 are played in place of a draw."""
+    label: str = ""
+    """The run's name in every table, in place of the model's or the agent's."""
+    system_prompt: str = ""
+    reasoning_effort: str | None = None
+    tools: str = ""
+    extra_body: Json = field(default_factory=dict, repr=False)
+    headers: dict[str, str] = field(default_factory=dict, repr=False)
+    endpoint: str = field(default="", repr=False)
+    """In place of the environment's."""
+    key_env: str = ""
+    """The variable that holds the key."""
 
     def __post_init__(self) -> None:
         if bool(self.model.strip()) == bool(self.agent.strip()):
             raise InvalidRequest("A run needs either a model or an agent.", "model")
-        for name in ("model", "agent", "split"):
-            text = getattr(self, name)
+        for name in ("endpoint", "agent"):
+            if (url := getattr(self, name).strip()) and (name == "endpoint" or is_url(url)) and not is_http_url(url):
+                raise InvalidRequest(f"The {name} must be a URL such as http://localhost:8080/v1.", name)
+        if self.key_env and not re.fullmatch("[A-Z_][A-Z0-9_]{0,99}", self.key_env):
+            raise InvalidRequest("`key_env` is the name of a variable, such as GROQ_API_KEY, not the key.", "key_env")
+        for name in ("model", "agent", "split", "label"):
+            text = self.player if name == "agent" else getattr(self, name)
             if len(text) > MAX_NAME_CHARS or not text.isprintable():
                 raise InvalidRequest(f"{quoted(text)} must be up to {MAX_NAME_CHARS} printable characters.", name)
         if self.suite and self.tasks:
@@ -65,6 +86,25 @@ class RunSpec:
             raise InvalidRequest("A price needs both parts: input and output.", "input_price")
         for name in LIMITS:
             check_limit(name, getattr(self, name))
+        check_headers(self.headers)
+        self.sampling()
+        self.setup()
+
+    @property
+    def player(self) -> str:
+        """The model or the agent, as it may be shown."""
+        agent = self.agent.strip()
+        return self.model.strip() or (public_url(agent) if is_url(agent) else agent)
+
+    @property
+    def name(self) -> str:
+        return self.label.strip() or self.player
+
+    def sampling(self) -> Sampling:
+        return Sampling(self.temperature, self.top_p, self.max_tokens, self.reasoning_effort)
+
+    def setup(self) -> Setup:
+        return Setup(self.system_prompt, self.extra_body, self.tools)
 
 
 def check_limit(name: str, value: Any) -> None:

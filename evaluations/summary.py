@@ -10,7 +10,8 @@ from episodes.models import Grade
 from evaluations.models import Attempt, Run
 from evaluations.selectors import by_case, judge_grades
 
-_FIELDS = ("kind", "status", "score", "outcome", "cause", "steps", "prompt_tokens", "completion_tokens")
+_FIELDS = ("kind", "status", "score", "outcome", "cause", "steps")
+_TOKENS = ("prompt_tokens", "completion_tokens", "cached_tokens", "tokens_unknown")
 
 
 class _Task:
@@ -19,12 +20,12 @@ class _Task:
         self.kinds: defaultdict[str, Tally] = defaultdict(Tally)
         self.outcomes: Counter[str] = Counter()
         self.causes: Counter[str] = Counter()
-        self.pending = self.steps = self.prompt_tokens = self.completion_tokens = 0
+        self.tokens: Counter[str] = Counter()
+        self.pending = self.steps = 0
 
     def add(self, repeats: list[Any]) -> None:
         for attempt in repeats:
-            self.prompt_tokens += attempt.prompt_tokens
-            self.completion_tokens += attempt.completion_tokens
+            self.tokens.update({name: getattr(attempt, name) for name in _TOKENS})
             if attempt.status == Attempt.Status.SCORED:
                 self.outcomes[attempt.outcome] += 1
                 self.steps += attempt.steps
@@ -39,7 +40,7 @@ class _Task:
 
 def summarise(run: Run) -> Json:
     tasks = {task_id: _Task() for task_id in run.task_versions}
-    for repeats in by_case(run.attempts.all(), *_FIELDS):
+    for repeats in by_case(run.attempts.all(), *_FIELDS, *_TOKENS):
         tasks[repeats[0].task_id].add(repeats)
     if run.judge:
         judged = run.attempts.filter(episode_id__in=judge_grades(run, Grade.Status.DONE).values("episode_id"))
@@ -54,7 +55,8 @@ def summarise(run: Run) -> Json:
         }
         for task_id, task in tasks.items()
     }
-    head = {"id": str(run.id), "agent": run.agent, "status": str(run.status), "error": run.error or None}
+    head: Json = {"id": str(run.id), "agent": run.agent, "status": str(run.status), "error": run.error or None}
+    head |= {"player": run.player, "sampling": run.sampling, "setup": run.setup}
     return {**head, **_figures(run, tasks.values()), "tasks": by_task}
 
 
@@ -69,14 +71,21 @@ def _counted(tally: Tally) -> Json:
     return {"n": tally.attempts, **interval(tally.estimate())}
 
 
+def _spending(run: Run, tokens: Counter[str]) -> Json:
+    """A total that leaves out some replies would pass for the whole, so it is unknown."""
+    counts = {name: tokens[name] for name in _TOKENS if name != "tokens_unknown"}
+    if tokens["tokens_unknown"]:
+        return dict.fromkeys([*counts, "cost"])
+    if run.input_price is None or run.output_price is None or (run.kind != Run.Kind.MODEL and not tokens.total()):
+        return {**counts, "cost": None}
+    cost = counts["prompt_tokens"] * run.input_price + counts["completion_tokens"] * run.output_price
+    return {**counts, "cost": round(cost / 1_000_000, 8)}
+
+
 def _figures(run: Run, tasks: Collection[_Task]) -> Json:
     tallies = [task.scores for task in tasks]
     scored = sum(tally.attempts for tally in tallies)
     causes = sum((task.causes for task in tasks), Counter[str]())
-    prompt, completion = sum(task.prompt_tokens for task in tasks), sum(task.completion_tokens for task in tasks)
-    cost = None
-    if run.input_price is not None and run.output_price is not None:
-        cost = round((prompt * run.input_price + completion * run.output_price) / 1_000_000, 8)
     return {
         "n": scored,
         "unscored": causes.total(),
@@ -84,9 +93,7 @@ def _figures(run: Run, tasks: Collection[_Task]) -> Json:
         **interval(suite_estimate(tallies)),
         "pass_k": {str(k): round(chance, 6) for k, chance in suite_pass_k(tallies).items()},
         "mean_steps": round(sum(task.steps for task in tasks) / scored, 3) if scored else None,
-        "prompt_tokens": prompt,
-        "completion_tokens": completion,
-        "cost": cost,
+        **_spending(run, sum((task.tokens for task in tasks), Counter[str]())),
         "outcomes": dict(sum((task.outcomes for task in tasks), Counter[str]()).most_common()),
         "unscored_causes": dict(causes.most_common()),
     }

@@ -23,7 +23,7 @@ _BASELINE_CONCURRENCY = 4
 
 def describe_entry(spec: RunSpec, name: str = "", organisation: str = "", link: str = "") -> dict[str, str]:
     """The details as the board will show them, or `InvalidRequest`."""
-    name = name.strip() or (spec.model or spec.agent).strip()
+    name = name.strip() or spec.name
     details = {"name": name, "model": spec.model.strip(), "organisation": organisation.strip(), "link": link.strip()}
     others = {field.name for field in Submission._meta.fields} - details.keys()
     try:

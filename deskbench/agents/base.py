@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import Any, NamedTuple
 
+from deskbench.agents.tokens import Tokens
 from deskbench.desk import Case, Desk, Json
 from deskbench.errors import DeskbenchError
 
@@ -14,9 +15,22 @@ class AgentError(DeskbenchError):
 class ProviderFailed(AgentError):
     """The model's provider failed, retries included. Other episodes may still succeed."""
 
+    def __init__(self, *arguments: object, tokens: Tokens | None = None) -> None:
+        """`tokens` were paid for replies that gave no move."""
+        super().__init__(*arguments)
+        self.tokens = tokens or Tokens()
+
 
 class ProviderTimedOut(ProviderFailed):
     """The last try got no answer within the time limit."""
+
+
+class ReplyCutOff(ProviderFailed):
+    """The reply reached its token limit before any action."""
+
+
+class ContentFiltered(ProviderFailed):
+    """The provider's content filter refused the prompt, or stopped the reply."""
 
 
 class AgentCrashed(AgentError):
@@ -31,7 +45,7 @@ class Move(NamedTuple):
     action: Json
     """Already read by `Desk.read_action`."""
     usage: Json | None = None
-    """For a model: `output`, `prompt_tokens`, `completion_tokens` and `latency_ms`."""
+    """`prompt_tokens` and `completion_tokens`, which are None if unknown. docs/agents.md lists what a model adds."""
 
 
 class Player(ABC):

@@ -4,11 +4,13 @@ import asyncio
 import math
 import time
 from itertools import count
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from deskbench.agents.base import FatalAgentError, ProviderFailed, ProviderTimedOut
+from deskbench.agents.base import ContentFiltered, FatalAgentError, ProviderFailed, ProviderTimedOut
 from deskbench.agents.completion import Completion, read_completion
+from deskbench.agents.dialect import Dialect, Request
 from deskbench.agents.endpoint import Endpoint, Failure
+from deskbench.agents.tokens import Tokens
 from deskbench.client.backoff import pause_after
 from deskbench.desk import Json
 
@@ -20,10 +22,21 @@ _RATE_WINDOW = 65.0  # Most providers count requests by the minute.
 _LONGEST_THROTTLE = 900.0
 
 
+class Reply(NamedTuple):
+    completion: Completion
+    seconds: float
+    """What the successful call took."""
+    tokens: Tokens
+    """Those of filtered replies before it included."""
+    limit: int | None
+    changes: Json
+    """See `Request.changes`."""
+
+
 class Chat:
     def __init__(self, endpoint: Endpoint, settings: Json, timeout: float, retries: int, backoff: float) -> None:
         self._endpoint = endpoint
-        self._settings = settings
+        self._dialect = Dialect(settings)
         self._timeout = timeout
         self._retries = retries
         self._backoff = backoff
@@ -33,27 +46,37 @@ class Chat:
 
     async def complete(self, messages: list[Json]) -> tuple[Completion, float]:
         """The completion, and the seconds that the successful call took."""
-        client, began, failures = self._connect(), time.monotonic(), 0
+        return (await self.ask(messages))[:2]
+
+    async def ask(self, messages: list[Json], tools: list[Json] | None = None) -> Reply:
+        client, request = self._connect(), Request(self._dialect, messages, tools or [])
+        began, failures, paid = time.monotonic(), 0, Tokens()
         for tries in count(1):
-            sent, settings = time.monotonic(), self._settings
-            outcome = await self._call(client, {**settings, "messages": messages})
+            sent = time.monotonic()
+            outcome = await self._call(client, request.body())
             if isinstance(outcome, Completion):
-                self._answered_at = time.monotonic()
-                return outcome, self._answered_at - sent
-            if outcome.status == 400 and "max_completion_tokens" in outcome.named_fields and "max_tokens" in settings:
-                # OpenAI's reasoning models take the same limit under another name.
-                self._settings = {**settings, "max_completion_tokens": settings["max_tokens"]}
-                del self._settings["max_tokens"]
+                self._answered_at, paid = time.monotonic(), paid.plus(outcome.tokens)
+                request.accepted()
+                if not outcome.is_filtered:
+                    return Reply(outcome, self._answered_at - sent, paid, request.limit, request.changes())
+                outcome = Failure("The provider's content filter stopped the reply.", retryable=True, filtered=True)
+            self._stop_if_hopeless(outcome, bool(tools))
+            if request.adapt(outcome):
                 continue
-            if outcome.fatal:
-                raise FatalAgentError(f"{settings['model']}: {outcome.message}")
             failures += not self._is_throttled(outcome, began)
             if not outcome.retryable or failures > self._retries:
                 break
             await asyncio.sleep(pause_after(tries, self._backoff, _LONGEST_PAUSE, outcome.retry_after))
         assert isinstance(outcome, Failure)
-        error = ProviderTimedOut if outcome.timed_out else ProviderFailed
-        raise error(f"{outcome.message} ({tries} {'try' if tries == 1 else 'tries'})")
+        error = ProviderTimedOut if outcome.timed_out else ContentFiltered if outcome.filtered else ProviderFailed
+        raise error(f"{outcome.message} ({tries} {'try' if tries == 1 else 'tries'})", tokens=paid)
+
+    def _stop_if_hopeless(self, failure: Failure, with_tools: bool) -> None:
+        model = self._dialect.settings["model"]
+        if with_tools and "tools" in failure.named_fields:
+            raise FatalAgentError(f"{model}: The endpoint has no native tools: use --tools text. {failure.message}")
+        if failure.fatal:
+            raise FatalAgentError(f"{model}: {failure.message}")
 
     def _is_throttled(self, failure: Failure, began: float) -> bool:
         """While other calls get through, a 429 only means that this one must wait its turn."""
@@ -68,10 +91,13 @@ class Chat:
             # `chat.completions.create` would spend more CPU on walking every message than on the call itself.
             raw = await asyncio.wait_for(client.post("/chat/completions", body=body, cast_to=bytes), self._timeout)
         except (OpenAIError, asyncio.TimeoutError, OSError) as error:
-            return self._endpoint.classify(error)
-        if completion := read_completion(raw):
+            failure = self._endpoint.classify(error)
+            written = failure.complaint and failure.complaint.failed_generation
+            return Completion(self._endpoint.redact_reply(written), [], 0, 0, "tool_use_failed") if written else failure
+        text = self._endpoint.redact_reply(raw.decode(errors="replace"))
+        if completion := read_completion(text.encode()):
             return completion
-        excerpt = self._endpoint.excerpt(raw.decode(errors="replace"))
+        excerpt = self._endpoint.excerpt(text)
         return Failure(f"{self._endpoint.public_url} answered with no chat completion: {excerpt}", retryable=True)
 
     def _connect(self) -> "AsyncOpenAI":

@@ -2,6 +2,7 @@
 
 import asyncio
 import inspect
+import time
 import traceback
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -12,6 +13,7 @@ from pydantic import BaseModel
 
 from deskbench.agents.base import Agent, AgentCrashed, Move, Player
 from deskbench.agents.extraction import extract_action
+from deskbench.agents.tokens import read_tokens
 from deskbench.client.record import as_record
 from deskbench.desk import Desk, Json
 from deskbench.errors import InvalidRequest, quoted
@@ -67,23 +69,38 @@ class _CustomPlayer(Player):
         if recall := getattr(self._policy, "recall", None):
             for seen, action in recalled:
                 await self._agent.call(recall, as_record(seen), as_record(action))
-        return Move(self._read(await self._agent.call(self._policy, as_record(observation))))
+        began = time.monotonic()
+        answer = await self._agent.call(self._policy, as_record(observation))
+        return read_move(self._desk, self._agent.name, answer, time.monotonic() - began)
 
     def recall(self, observation: Json, action: Json, usage: Json | None = None) -> None:
         self._recalled.append((observation, action))
 
-    def _read(self, answer: Any) -> Json:
-        if isinstance(answer, str):
-            return extract_action(self._desk, answer)
-        if isinstance(answer, BaseModel):
-            answer = answer.model_dump(mode="json")
-        problem = "Return a dict, an action model or a string."
-        if isinstance(answer, dict):
-            try:
-                return self._desk.read_action(clean(answer))
-            except InvalidRequest as error:
-                problem = str(error)
-        raise AgentCrashed(f"{self._agent.name} returned {quoted(answer)}, no action of {self._desk.name}. {problem}")
+
+def read_move(desk: Desk[Any], name: str, answer: Any, seconds: float) -> Move:
+    """What the user's agent gave: an action, or a pair of an action and its token usage."""
+    answer, usage = answer if isinstance(answer, tuple) and len(answer) == 2 else (answer, None)
+    action = _read_action(desk, name, answer)
+    if usage is None:
+        return Move(action)
+    tokens = read_tokens(usage.model_dump() if isinstance(usage, BaseModel) else usage)
+    if not tokens.known:
+        raise AgentCrashed(f"{name} gave the usage {quoted(usage)}. It needs prompt_tokens and completion_tokens.")
+    return Move(action, {**tokens.as_json(), "latency_ms": round(seconds * 1000)})
+
+
+def _read_action(desk: Desk[Any], name: str, answer: Any) -> Json:
+    if isinstance(answer, str):
+        return extract_action(desk, answer)
+    if isinstance(answer, BaseModel):
+        answer = answer.model_dump(mode="json")
+    problem = "Return a dict, an action model or a string."
+    if isinstance(answer, dict):
+        try:
+            return desk.read_action(clean(answer))
+        except InvalidRequest as error:
+            problem = str(error)
+    raise AgentCrashed(f"{name} returned {quoted(answer)}, no action of {desk.name}. {problem}")
 
 
 def describe_exception(error: BaseException) -> str:

@@ -4,11 +4,14 @@ import asyncio
 import os
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
-from urllib.parse import unquote, urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 from deskbench.agents.base import FatalAgentError
+from deskbench.agents.complaints import Complaint
+from deskbench.agents.headers import blank_out, check_headers, secrets_in
 from deskbench.client.backoff import read_retry_after
 from deskbench.client.urls import is_http_url, public_url
 from deskbench.wire import clean_text
@@ -23,20 +26,7 @@ OPENAI_URL = "https://api.openai.com/v1"
 _HUGGING_FACE_HOST = urlsplit(HUGGING_FACE_URL).hostname
 _OPENAI_HOST = urlsplit(OPENAI_URL).hostname
 _NO_KEY = "none"  # Given nothing, the `openai` package would read OPENAI_API_KEY by itself.
-_SHORTEST_SECRET = 6  # Blanking out a placeholder such as "x" would garble every message.
-_WRONG_MODEL = re.compile(
-    r"model_not_(found|supported)|(invalid|unknown|no such|not a valid) model"
-    r"|model\b.{0,120}(not found|does not exist|not supported by any provider)",
-    re.IGNORECASE,
-)
-_WRONG_KEY = re.compile(r"(invalid|incorrect|valid).api.key|api.key.(not.valid|invalid)", re.IGNORECASE)
-# Compatible providers share no error codes for these, so their own words are read: here, and nowhere else.
-_NO_CREDIT = re.compile(r"insufficient_quota|billing|credit", re.IGNORECASE)
-_WORDS_FOR_FIELD = {
-    "temperature": ("temperature",),
-    "response_format": ("response_format", "schema", "grammar", "structured"),
-    "max_completion_tokens": ("max_completion_tokens",),
-}
+_SHORTEST_SECRET_IN_A_REPLY = 16  # A shorter header value may be a word or a date that the answer needs.
 
 
 class Failure(NamedTuple):
@@ -54,14 +44,21 @@ class Failure(NamedTuple):
     out_of_credit: bool = False
     named_fields: frozenset[str] = frozenset()
     """The optional request fields that the provider's complaint names."""
+    filtered: bool = False
+    """A content filter refused this request."""
+    complaint: Complaint | None = None
 
 
 @dataclass(frozen=True, repr=False)
 class Endpoint:
     base_url: str
     api_key: str | None = None
+    headers: Mapping[str, str] = field(default_factory=dict, hash=False)
+    other_secrets: tuple[str, ...] = field(default=(), compare=False)
+    """More that must be blanked out of what the provider says."""
 
     def __post_init__(self) -> None:
+        check_headers(self.headers)
         if not is_http_url(self.base_url):
             raise FatalAgentError("The model endpoint (API_BASE_URL) must be a URL such as http://localhost:8080/v1.")
         if self.api_key and not re.fullmatch(r"[!-~]+", self.api_key):
@@ -108,21 +105,30 @@ class Endpoint:
         return OpenAI(**self._client_settings(timeout))
 
     def _client_settings(self, timeout: float) -> dict[str, Any]:
-        key = self.api_key or _NO_KEY
+        key, parts = self.api_key or _NO_KEY, urlsplit(self.base_url)
+        own = {"Authorization" if name.lower() == "authorization" else name: v for name, v in self.headers.items()}
         return {
-            "base_url": self.base_url,
+            # The package would add the route to the end of the query.
+            "base_url": parts._replace(query="", fragment="").geturl(),
+            "default_query": dict(parse_qsl(parts.query, keep_blank_values=True)),
             "api_key": key,
-            "default_headers": {"Authorization": f"Bearer {key}"},  # outranks OPENAI_CUSTOM_HEADERS
+            "default_headers": {"Authorization": f"Bearer {key}", **own},  # outranks OPENAI_CUSTOM_HEADERS
             "timeout": timeout,
             "max_retries": 0,
         }
 
+    @cached_property
+    def _secrets(self) -> list[str]:
+        return [*secrets_in(self.base_url, self.headers), *self.other_secrets]
+
     def redact(self, text: str) -> str:
         """Providers do quote a wrong key back."""
-        for secret in (self.api_key, unquote(urlsplit(self.base_url).password or "")):
-            if secret and len(secret) >= _SHORTEST_SECRET:
-                text = text.replace(secret, "[key]")
-        return text
+        return blank_out(text, [self.api_key, *self._secrets])
+
+    def redact_reply(self, text: str) -> str:
+        """For text that is going to be played."""
+        key = self.api_key if self.api_key and not self.api_key.isalpha() else None
+        return blank_out(blank_out(text, [key]), [self.api_key, *self._secrets], _SHORTEST_SECRET_IN_A_REPLY)
 
     def classify(self, error: Exception) -> Failure:
         """The meaning of an exception from the `openai` package, or of a timeout."""
@@ -134,27 +140,21 @@ class Endpoint:
             cause = error.__cause__ or error
             detail = self.excerpt(str(cause) or type(cause).__name__)
             return Failure(f"The connection to {self.public_url} failed: {detail}", retryable=True)
-        status, body = error.status_code, error.body
-        detail = self.excerpt(str(body.get("message") or body) if isinstance(body, dict) else str(body or ""))
-        message = f"{self.public_url} answered HTTP {status}: {detail}".rstrip(": ")
-        complaint = f"{error.code} {error.param} {detail}".lower()
-        named = frozenset(
-            field for field, words in _WORDS_FOR_FIELD.items() if any(word in complaint for word in words)
-        )
+        status, complaint = error.status_code, Complaint(error.body)
+        message = f"{self.public_url} answered HTTP {status}: {self.excerpt(complaint.message)}".rstrip(": ")
+        failure = Failure(message, status=status, named_fields=complaint.named_fields, complaint=complaint)
         if status in (402, 408, 409, 425, 429) or status >= 500:
-            return Failure(
-                message,
-                retryable=True,
-                status=status,
-                retry_after=read_retry_after(error.response.headers),
-                out_of_credit=bool(_NO_CREDIT.search(complaint)),
-                named_fields=named,
-            )
-        if status in (401, 403) or _WRONG_KEY.search(detail):
+            wait = read_retry_after(error.response.headers) or complaint.retry_after
+            no_credit = status == 402 or complaint.is_out_of_credit
+            return failure._replace(retryable=True, retry_after=wait, out_of_credit=no_credit)
+        if status in (400, 403, 451) and complaint.is_moderation:
+            return Failure(f"A content filter refused the prompt. {message}", status=status, filtered=True)
+        if status in (401, 403) or complaint.is_wrong_key:
             return Failure(f"The API key is wrong or missing. {message}", fatal=True, status=status)
-        if status in (404, 405) or _WRONG_MODEL.search(complaint):
-            return Failure(f"The model name or the endpoint's URL is wrong. {message}", fatal=True, status=status)
-        return Failure(message, status=status, named_fields=named)
+        if status in (404, 405) or complaint.is_wrong_model:
+            cause = "" if "tools" in failure.named_fields else "The model name or the endpoint's URL is wrong. "
+            return failure._replace(message=cause + message, fatal=True)
+        return failure
 
     def excerpt(self, text: str) -> str:
         """The provider's words as a message may quote them."""

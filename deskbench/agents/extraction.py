@@ -5,13 +5,16 @@ import json
 import re
 import warnings
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
 from pydantic import BaseModel
 
+from deskbench.agents.thoughts import without_thoughts
 from deskbench.desk import Desk, Json
 from deskbench.errors import InvalidRequest
+from deskbench.tool_calls import ToolAction
 from deskbench.wire import clean, clean_text
 
 # Each broken object may cost a pass over the text, so these two bound the time.
@@ -19,29 +22,68 @@ MAX_SEARCHED_CHARACTERS = 100_000
 MAX_BROKEN_OBJECTS = 100
 
 _MAX_WRAPPERS = 4
-_THOUGHT_END = re.compile(r"</(?:think|thinking|reasoning)>", re.IGNORECASE)
-_THOUGHT_START = re.compile(r"<(?:think|thinking|reasoning)>", re.IGNORECASE)
+_NOT_PYTHON = (ValueError, SyntaxError, TypeError, RecursionError, MemoryError)
+_PYTHON_CALL = re.compile(r"(?:```\w*\n|[`\[])?(([A-Za-z_]\w{0,99})\(.{0,4000}\))(?:\n```|[`\]])?", re.DOTALL)
 _OBJECT_START = re.compile(r"""\{\s*["']""")
 _FLAT_OBJECT = re.compile(r"\{[^{}]{1,4000}\}")
-_OPENS_WITH_JSON = re.compile(r"(?:```\w*\s*)?[\[{]")
+_OPENS_WITH_JSON = re.compile(r"(?:```\w*\s*)?(?:\[\s*)?\{")
 _decode = json.JSONDecoder(strict=False).raw_decode  # Not strict: models put real line breaks in strings.
-
-
-def without_thoughts(text: str) -> str:
-    """Chat templates often supply the opening tag themselves, and a thought that was cut off has no closing one."""
-    return _THOUGHT_START.split(_THOUGHT_END.split(text)[-1], maxsplit=1)[0].strip()
 
 
 def extract_action(desk: Desk[Any], text: str, tool_calls: Sequence[Json] = ()) -> Json:
     """The action in a model's output. Without one, the text is played as it is: as speech, or as an invalid step."""
+    for call in tool_calls:
+        if (action := action_of_call(desk, call)) is not None:
+            return action
     text = without_thoughts(text)[:MAX_SEARCHED_CHARACTERS]
-    for action in _actions(desk, list(tool_calls)):
-        return action
-    actions = [action for value in _objects(text) for action in _actions(desk, value)]
-    if not actions:
-        return desk.read_action(desk.action_from_text(clean_text(text)))
+    action = find_action(desk, text)
+    return desk.read_action(desk.action_from_text(clean_text(text))) if action is None else action
+
+
+def find_action(desk: Desk[Any], answer: str) -> Json | None:
+    """`answer` is free of thoughts."""
+    answer = answer[:MAX_SEARCHED_CHARACTERS]
+    if desk.action_model is ToolAction and (call := _python_call(answer)):
+        return action_of_call(desk, call)
+    actions = [action for value in _objects(answer) for action in _actions(desk, value)]
     # A model that opens with its answer may run on into later turns; one that reasons first ends with its answer.
-    return actions[0] if _OPENS_WITH_JSON.match(text) else actions[-1]
+    return actions[0 if opens_with_json(answer) else -1] if actions else None
+
+
+def action_of_call(desk: Desk[Any], call: Json) -> Json | None:
+    return next(_actions(desk, call, 1), None)
+
+
+def opens_with_json(text: str) -> bool:
+    return bool(_OPENS_WITH_JSON.match(text))
+
+
+def read_arguments(arguments: Any) -> Any:
+    """A tool call's arguments, which providers give as an object, as JSON, or as JSON within a JSON string."""
+    if isinstance(arguments, str) and arguments.lstrip().startswith('"'):
+        with suppress(ValueError):
+            arguments = _decode(arguments.strip())[0]
+    if not isinstance(arguments, str):
+        return {} if arguments is None else arguments
+    if arguments.strip("{} \n") in ("", "null"):
+        return {}
+    found = next(_objects(arguments[:MAX_SEARCHED_CHARACTERS]), None)
+    return arguments if found is None else found
+
+
+def _python_call(text: str) -> Json | None:
+    """As in `read_page(id="fees")`, when that is the whole answer."""
+    if not (found := _PYTHON_CALL.fullmatch(text)):
+        return None
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            call = ast.parse(found[1], mode="eval").body
+        if not isinstance(call, ast.Call) or call.args:
+            return None
+        return {"name": found[2], "arguments": {each.arg: ast.literal_eval(each.value) for each in call.keywords}}
+    except _NOT_PYTHON:
+        return None
 
 
 def _objects(text: str) -> Iterator[Any]:
@@ -63,7 +105,7 @@ def _python_literal(text: str, start: int) -> Any:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             return ast.literal_eval(found.group())
-    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+    except _NOT_PYTHON:
         return None
 
 
@@ -88,9 +130,11 @@ def _actions(desk: Desk[Any], value: Any, depth: int = 0) -> Iterator[Json]:
 
 
 def _from_tool_call(call: Json, required: tuple[str, ...], optional: tuple[str, ...]) -> Json:
-    arguments = call.get("arguments", call.get("parameters"))
-    if isinstance(arguments, str):
-        arguments = next(_objects(arguments), None) if arguments.strip("{} \n") else {}
+    if call.keys().isdisjoint(("arguments", "parameters")):
+        return call
+    arguments = read_arguments(call.get("arguments", call.get("parameters")))
+    if required == ("tool",) and "arguments" in optional:
+        return {"tool": call["name"], "arguments": arguments}
     if not isinstance(arguments, dict):
         return call
     if len(required) == 1 and optional and required[0] not in arguments and len(arguments) <= 1:

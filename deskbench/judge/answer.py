@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
+from deskbench.agents.thoughts import after_first_thought
 from deskbench.desk import Json
 from deskbench.errors import quoted
 from deskbench.judge.quotation import quotation_fault
@@ -81,10 +82,9 @@ def _own(name: str, mark: Mark, rubric: Rubric) -> Mark:
 def _after_thinking(answer: str) -> str:
     if answer.lstrip().startswith(("{", "```")):
         return answer
-    _, closed, rest = answer.partition("</think>")
-    if not closed and answer.lstrip().startswith("<think>"):
+    if (rest := after_first_thought(answer)) is None:
         raise BadVerdict("the answer is cut off inside its <think> block")
-    return rest if closed else answer
+    return rest
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> Json:

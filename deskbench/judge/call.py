@@ -61,8 +61,9 @@ def read_answer(body: bytes) -> JudgeAnswer:
         completion = parse_completion(body)
     except NotACompletion as cause:
         return JudgeAnswer(whole, str(cause))
-    problem = "" if completion.text else "the answer's content is null or empty"
-    if completion.finish_reason in ("length", "content_filter"):
+    text = completion.text or completion.misfiled_json
+    problem = "" if text else "the answer's content is null or empty"
+    if completion.is_cut_off or completion.is_filtered:
         problem = f"the answer is cut off (finish_reason: {completion.finish_reason})"
     tokens = completion.prompt_tokens or None, completion.completion_tokens or None
-    return JudgeAnswer(completion.text or whole, problem, *tokens)
+    return JudgeAnswer(text or whole, problem, *tokens)

@@ -43,6 +43,11 @@ def check_options(options: dict[str, Any]) -> None:
                 f"An entry plays a suite once, on {CASES_PER_TASK} fresh cases a task: "
                 f"leave out --{name.replace('_', '-')}."
             )
+    if options["plan"] or options["system_prompt"]:
+        raise InvalidRequest(
+            "A verified entry is one model with the desk's own instructions: leave out --plan and --system-prompt. "
+            "Enter a prompt of your own with `deskbench submit`."
+        )
     agents = options["agent"] or []
     if any(":" in agent for agent in agents):
         raise InvalidRequest(

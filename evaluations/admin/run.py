@@ -24,6 +24,7 @@ class RunAdmin(ReadOnlyAdmin):
     change_form_template = "admin/evaluations/run/figures.html"
     fields = [
         *("id", "kind", "suite", "split", "seed", "cases", "repeats", "concurrency", "sampling", "endpoint"),
+        *("target", "setup"),
         *("started_by", "created_at", "finished_at"),
     ]
     list_display = ["__str__", "played", "status", "progress", "score", "seed", "created_at"]

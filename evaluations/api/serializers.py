@@ -2,6 +2,7 @@ from typing import Any
 
 from rest_framework import serializers
 
+from deskbench.agents.setup import MAX_PROMPT_CHARS, TOOL_MODES
 from deskbench.errors import InvalidRequest, quoted
 from deskbench.registry import SUITES
 from evaluations.models import Attempt, Run
@@ -40,6 +41,10 @@ class NewRunSerializer(serializers.Serializer[Any]):
     max_tokens = _whole("max_tokens")
     input_price = _real("input_price")
     output_price = _real("output_price")
+    label = _name("The run's name, in place of the model's or the agent's.")  # type: ignore[assignment]
+    system_prompt = serializers.CharField(required=False, max_length=MAX_PROMPT_CHARS)
+    reasoning_effort = _name("Such as `low` or `high`.")
+    tools = serializers.ChoiceField(TOOL_MODES, required=False)
 
     def to_internal_value(self, data: Any) -> Any:
         if isinstance(data, dict):
@@ -55,7 +60,9 @@ class NewRunSerializer(serializers.Serializer[Any]):
 
 class RunSerializer(serializers.ModelSerializer[Run]):
     task_versions = serializers.DictField(child=serializers.IntegerField())
+    player = serializers.CharField(help_text="The model or agent that plays. `agent` is its label, if it has one.")
     sampling = serializers.DictField()
+    setup = serializers.DictField()
     kind = serializers.CharField()
     status = serializers.CharField(help_text=", ".join(Run.Status.values))
     error = serializers.SerializerMethodField()
@@ -68,7 +75,7 @@ class RunSerializer(serializers.ModelSerializer[Run]):
         fields = (
             *("id", "agent", "kind", "status", "error", "size", "n", "unscored", "mean", "ci95"),
             *("suite", "task_versions", "split", "seed", "cases", "repeats", "ranked", "judge"),
-            *("concurrency", "sampling", "timeout", "input_price", "output_price", "endpoint"),
+            *("player", "concurrency", "sampling", "setup", "timeout", "input_price", "output_price", "endpoint"),
             *("created_at", "finished_at"),
         )
 
@@ -94,5 +101,5 @@ class AttemptSerializer(serializers.ModelSerializer[Attempt]):
         model = Attempt
         fields = (
             *("task_id", "case", "repeat", "kind", "status", "score", "outcome", "steps"),
-            *("prompt_tokens", "completion_tokens", "cause", "error", "episode_id"),
+            *("prompt_tokens", "completion_tokens", "cached_tokens", "tokens_unknown", "cause", "error", "episode_id"),
         )

@@ -1,27 +1,30 @@
 """The options of `deskbench eval`, and the runs that they describe."""
 
-import os
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from deskbench.errors import InvalidRequest, quoted
+from deskbench.agents.flags import FOR_MODELS, add_model_flags
 from deskbench.registry import SUITES
-from evaluations.reports.table import MAX_MODELS
+from evaluations.console.contenders import read_contenders
+from evaluations.console.plan import Contender
 from evaluations.selectors import find_run
 from evaluations.spec import DEFAULT_CASES, DEFAULT_SUITE, RunSpec
 
-_SAME_IN_SPEC = ("suite", "split", "cases", "repeats", "seed", "temperature", "top_p", "max_tokens")
+_SAME_IN_SPEC = ("suite", "split", "cases", "repeats", "seed")
 # The reset option's words work too. A run always waits for the judge at its end.
 _JUDGE = ("on", "off", "background", "wait")
 NARROWING = ("kind", "level", "language", "failures_of")
-FIXED_BY_A_RUN = (*NARROWING, "model", "agent", "task", "price", "judge", *_SAME_IN_SPEC)
+_FIXED_FOR_MODELS = [name for name in FOR_MODELS if name not in ("max_tokens", "extra_body")]
+FIXED_BY_A_RUN = (*NARROWING, "model", "label", "task", "price", "judge", *_SAME_IN_SPEC, *_FIXED_FOR_MODELS)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("who plays").add_argument
     add("--model", action="append", metavar="NAME", help="A model at API_BASE_URL; repeatable. Default: MODEL_NAME.")
-    add("--agent", action="append", metavar="NAME", help="A built-in, or package.module:callable; repeatable.")
+    add("--agent", action="append", metavar="NAME", help="A built-in, package.module:callable or a URL; repeatable.")
+    add("--label", metavar="NAME", help="The run's name in tables and reports. Default: the model's or the agent's.")
+    add("--plan", type=Path, metavar="FILE", help="A YAML file of contenders, each with its own endpoint and settings.")
     add("--resume", action="append", metavar="RUN", help="Go on with a run, unscored attempts included; repeatable.")
 
     add = parser.add_argument_group("which cases").add_argument
@@ -39,9 +42,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("how they are played").add_argument
     add("--concurrency", type=int, metavar="N", help=f"Attempts in play at once. Default: {RunSpec.concurrency}.")
     add("--timeout", type=float, metavar="SECONDS", help=f"For one call. Default: {RunSpec.timeout:.0f}.")
-    add("--temperature", type=float, help="Default: the provider's.")
-    add("--top-p", type=float, help="Default: the provider's.")
-    add("--max-tokens", type=int, metavar="N", help=f"For one answer. Default: {RunSpec.max_tokens}.")
+    add_model_flags(add)
     add("--judge", nargs="?", const="on", choices=_JUDGE, help="Have the LLM judge grade them too.")
 
     add = parser.add_argument_group("results").add_argument
@@ -53,21 +54,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def read_specs(options: dict[str, Any]) -> list[RunSpec]:
-    """One for each model and agent. A name that is given twice is run once."""
-    models, agents = list(dict.fromkeys(options["model"] or [])), list(dict.fromkeys(options["agent"] or []))
-    if not models and not agents:
-        if not os.environ.get("MODEL_NAME", "").strip():
-            raise InvalidRequest("Name who plays: --model NAME, --agent NAME (such as oracle), or --resume RUN.")
-        models = [os.environ["MODEL_NAME"].strip()]
-    if len(models) + len(agents) > MAX_MODELS:
-        raise InvalidRequest(f"One command runs up to {MAX_MODELS} models and agents.")
-    shared = {name: options[name] for name in (*_SAME_IN_SPEC, "concurrency", "timeout") if options[name] is not None}
-    shared["tasks"] = [name.strip() for names in options["task"] or [] for name in names.split(",")]
-    shared |= _narrowing(options)
-    shared["judge"] = options["judge"] not in (None, "off")
-    prices = dict(_price(text, models) for text in options["price"] or [])
-    specs = [RunSpec(model=name, **shared, **prices.get(name, prices.get("", {}))) for name in models]
-    return [RunSpec(agent=name, **shared) for name in agents] + specs
+    """One for each model and agent."""
+    return [contender.spec for contender in contenders_of(options)]
+
+
+def contenders_of(options: dict[str, Any]) -> list[Contender]:
+    cases = {name: options[name] for name in _SAME_IN_SPEC}
+    cases["tasks"] = [name.strip() for names in options["task"] or [] for name in names.split(",")]
+    cases["judge"] = options["judge"] not in (None, "off")
+    return read_contenders(options, cases | _narrowing(options))
 
 
 def _narrowing(options: dict[str, Any]) -> dict[str, Any]:
@@ -77,14 +72,3 @@ def _narrowing(options: dict[str, Any]) -> dict[str, Any]:
         # By id, because a name would soon mean one of this command's own runs.
         fields["failures_of"] = str(find_run(options["failures_of"]).id)
     return fields
-
-
-def _price(text: str, models: list[str]) -> tuple[str, dict[str, Any]]:
-    model, _, figures = text.rpartition("=")
-    if model and model not in models:
-        raise InvalidRequest(f"--price names {quoted(model)}, which is not given as --model.")
-    try:
-        given, taken = map(float, figures.split(","))
-    except ValueError:
-        raise InvalidRequest(f"--price takes two numbers, such as 0.15,0.60, not {quoted(figures)}.") from None
-    return model, {"input_price": given, "output_price": taken}

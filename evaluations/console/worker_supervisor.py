@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from uuid import uuid4
 
 from episodes.grades import JUDGE_TASK
-from evaluations.access import OWN_RUNS
+from evaluations.access import own_worker_environment
 from evaluations.models import Run
 from evaluations.selectors import live_shares
 from evaluations.services import PLAY_TASK, stop_run, tend_runs
+from evaluations.setup import needs_own_worker
 from workers.heartbeats import is_worker_alive
 from workers.queues import EVALUATIONS, JUDGE
 from workers.spawn import start_worker, stop_worker
@@ -49,7 +50,7 @@ class WorkerSupervisor:
         if self._worker is None:
             if live_shares(run).exists():
                 self._taken_at = now
-            hopeful = run.kind != Run.Kind.CUSTOM and is_worker_alive(EVALUATIONS)
+            hopeful = not needs_own_worker(run) and is_worker_alive(EVALUATIONS)
             if hopeful and now - self._taken_at < _PATIENCE_SECONDS:
                 return
         if not self._keep_worker():
@@ -72,5 +73,5 @@ class WorkerSupervisor:
                 return False
             self._starts += 1
             queues = [self._queue, JUDGE] if any(run.judge for run in self._runs) else [self._queue]
-            self._worker = start_worker(queues, {OWN_RUNS: " ".join(str(run.id) for run in self._runs)})
+            self._worker = start_worker(queues, own_worker_environment(self._runs))
         return True

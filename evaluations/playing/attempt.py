@@ -8,7 +8,18 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 
-from deskbench.agents import Agent, AgentCrashed, FatalAgentError, Move, Player, ProviderFailed, ProviderTimedOut
+from deskbench.agents import (
+    Agent,
+    AgentCrashed,
+    ContentFiltered,
+    FatalAgentError,
+    Move,
+    Player,
+    ProviderFailed,
+    ProviderTimedOut,
+    ReplyCutOff,
+)
+from deskbench.agents.tokens import Tokens, read_tokens
 from deskbench.desk import Json
 from deskbench.dice import Dice
 from deskbench.errors import Conflict, DeskbenchError, Overloaded, Unavailable
@@ -22,6 +33,13 @@ from evaluations.playing.spacing import Spacing
 T = TypeVar("T")
 logger = logging.getLogger(__name__)
 
+_NO_ANSWER = (Attempt.Cause.CUT_OFF, Attempt.Cause.FILTERED)
+_CAUSES: dict[type, str] = {
+    ProviderTimedOut: Attempt.Cause.TIMEOUT,
+    ReplyCutOff: Attempt.Cause.CUT_OFF,
+    ContentFiltered: Attempt.Cause.FILTERED,
+}
+
 
 @dataclass
 class Result:
@@ -32,11 +50,34 @@ class Result:
     completion_tokens: int = 0
     cause: str = ""
     error: str = ""
+    cached_tokens: int = 0
+    unplayed_prompt_tokens: int = 0
+    unplayed_completion_tokens: int = 0
+    tokens_unknown: bool = False
+
+    @classmethod
+    def so_far(cls, attempt: Attempt) -> "Result":
+        """With what earlier tries paid for no step. The steps are counted again as they are recalled."""
+        result = cls()
+        known = not attempt.tokens_unknown
+        result.count_unplayed(Tokens(attempt.unplayed_prompt_tokens, attempt.unplayed_completion_tokens, known=known))
+        return result
 
     def count(self, usage: Json | None) -> None:
         self.steps += 1
-        self.prompt_tokens += (usage or {}).get("prompt_tokens") or 0
-        self.completion_tokens += (usage or {}).get("completion_tokens") or 0
+        if usage:
+            self._add(read_tokens(usage))
+
+    def count_unplayed(self, tokens: Tokens) -> None:
+        self._add(tokens)
+        self.unplayed_prompt_tokens += tokens.prompt
+        self.unplayed_completion_tokens += tokens.completion
+
+    def _add(self, tokens: Tokens) -> None:
+        self.prompt_tokens += tokens.prompt
+        self.completion_tokens += tokens.completion
+        self.cached_tokens += tokens.cached
+        self.tokens_unknown |= not tokens.known
 
 
 class AttemptRunner:
@@ -45,6 +86,8 @@ class AttemptRunner:
     def __init__(self, run: Run, agent: Agent) -> None:
         self.moves = Gate()
         self.failures_in_a_row = 0
+        self.finished = self.unanswered = 0
+        """Attempts that were played to the end, and those lost to a reply with no answer in it."""
         self._episodes = Gate()
         self._spacing = Spacing()
         self._run = run
@@ -58,16 +101,18 @@ class AttemptRunner:
 
     async def play(self, attempt: Attempt, begun: bool) -> Result:
         """Raises `FatalAgentError` alone."""
-        result = Result()
+        result = Result.so_far(attempt)
         try:
             while not await self._play_on(attempt, begun, result):
-                result, begun = Result(), True
+                result, begun = Result.so_far(attempt), True
+            self.finished += 1
         except FatalAgentError:
             raise
         except ProviderFailed as error:
             self.failures_in_a_row += 1
-            result.cause = Attempt.Cause.TIMEOUT if isinstance(error, ProviderTimedOut) else Attempt.Cause.PROVIDER
-            result.error = str(error)
+            result.cause, result.error = _CAUSES.get(type(error), Attempt.Cause.PROVIDER), str(error)
+            result.count_unplayed(error.tokens)
+            self.unanswered += bool(result.cause in _NO_ANSWER or error.tokens.prompt)
         except DeskbenchError as error:
             result.cause = Attempt.Cause.AGENT if isinstance(error, AgentCrashed) else Attempt.Cause.EPISODE
             result.error = str(error)
@@ -104,7 +149,7 @@ class AttemptRunner:
         if self._run.kind != Run.Kind.CUSTOM:
             await self._spacing.wait(self.moves.size)
             move = await player.act(observation)
-            if move.usage:
+            if move.usage and "latency_ms" in move.usage:
                 self._spacing.note(move.usage["latency_ms"] / 1000)
             return move
         try:

@@ -121,13 +121,22 @@ class _Drain:
         try:
             result = await self._runner.play(attempt, begun)
             self._results.append((attempt, result))
-            if result.cause and self._runner.failures_in_a_row >= max(_FEWEST_FAILURES_TO_STOP, 2 * self._gate.size):
-                self._stop(f"The endpoint failed {self._runner.failures_in_a_row} attempts in a row. {result.error}")
+            if result.cause and (fault := self._lasting_fault()):
+                self._stop(f"{fault} {result.error}")
         except FatalAgentError as error:
             self._stop(str(error))
         self._held.discard(asyncio.current_task())
         if len(self._held) <= 1.5 * self._gate.size:
             self._due.set()
+
+    def _lasting_fault(self) -> str:
+        runner = self._runner
+        # Such replies are paid for in full, and may come between good ones.
+        if runner.unanswered >= max(_FEWEST_FAILURES_TO_STOP, self._gate.size, runner.finished + 1):
+            return f"The run stopped after {runner.unanswered} attempts got a reply with no answer."
+        if runner.failures_in_a_row >= max(_FEWEST_FAILURES_TO_STOP, 2 * self._gate.size):
+            return f"The endpoint failed {runner.failures_in_a_row} attempts in a row."
+        return ""
 
     def _stop(self, fault: str) -> None:
         self._fault = self._fault or fault

@@ -17,6 +17,7 @@ from deskbench_config.management.index import SUMMARIES
 from evaluations.bundles import check_comparable, write_runs
 from evaluations.cases import tasks_of
 from evaluations.console import arguments
+from evaluations.console.contenders import give_secrets_again, warnings_for
 from evaluations.console.progress import play_runs
 from evaluations.console.tables import render, run_tables
 from evaluations.creation import create_run, describe_run
@@ -24,6 +25,7 @@ from evaluations.models import Run
 from evaluations.reports.text import ReportError
 from evaluations.selectors import find_run
 from evaluations.services import adjust_run, cancel_run, check_versions
+from evaluations.setup import endpoint_of, secrets_of
 from evaluations.spec import RunSpec, check_limit
 from evaluations.summary import summarise
 from workers.commands import DatabaseCommand
@@ -73,32 +75,40 @@ class Command(DatabaseCommand):
             raise CommandError(f"Below {least:g}: {'; '.join(low)}.", returncode=TOO_LOW)
 
     def _created(self, options: dict[str, Any]) -> tuple[list[Run], Endpoint | None]:
-        specs = arguments.read_specs(options)
+        contenders = arguments.contenders_of(options)
+        specs = [contender.spec for contender in contenders]
         # Everything is checked first, so that a slip in the last name leaves no run behind.
         for spec in specs:
             describe_run(spec, tasks_of(spec), allow_code=True)
-        endpoint = _endpoint() if any(spec.model for spec in specs) else None
+        for warning in warnings_for(contenders):
+            self._say(one_line(warning))
+        models = [spec for spec in specs if spec.model and not (spec.endpoint or spec.key_env)]
+        endpoint = _endpoint(own=any(map(secrets_of, models))) if models else None
         _check_writable(options["out"])
         return [self.create(spec, options) for spec in specs], endpoint
 
     def _resumed(self, options: dict[str, Any]) -> tuple[list[Run], Endpoint | None]:
         if given := [name for name in arguments.FIXED_BY_A_RUN if options[name] is not None]:
             raise InvalidRequest(f"A resumed run keeps its settings: leave out --{given[0].replace('_', '-')}.")
-        for name in ("concurrency", "timeout"):
+        for name in ("concurrency", "timeout", "max_tokens"):
             check_limit(name, options[name])
         runs = list(dict.fromkeys(map(find_run, options["resume"])))
         if options["out"]:
             check_comparable(runs)
             _check_writable(options["out"])
+        give_secrets_again(runs, options)
         unfinished = [run for run in runs if run.status != Run.Status.COMPLETED]
+        endpoint = None
         for run in unfinished:
             check_versions(run)
-            adjust_run(run, options["concurrency"], options["timeout"])
-        models = [run for run in unfinished if run.kind == Run.Kind.MODEL]
-        endpoint = Endpoint.from_environment() if models else None
-        for run in models:
-            if endpoint and run.endpoint not in ("", endpoint.public_url):
-                self._say(f"{run.agent} began on {run.endpoint}, and goes on at {endpoint.public_url}.")
+            if run.kind == Run.Kind.MODEL:
+                if run.endpoint not in ("", now := endpoint_of(run, run.secrets).public_url):
+                    self._say(f"{run.agent} began on {run.endpoint}, and goes on at {now}.")
+                if run.setup.keys().isdisjoint(("endpoint", "key_env")):
+                    endpoint = Endpoint.from_environment()
+            elif options["max_tokens"]:
+                self._say(f"Warning: {run.agent} is not a model, so it ignores max_tokens.")
+            adjust_run(run, options["concurrency"], options["timeout"], options["max_tokens"])
         return runs, endpoint
 
     def _play(self, runs: list[Run], endpoint: Endpoint | None) -> bool:
@@ -132,13 +142,13 @@ class Command(DatabaseCommand):
         self.stderr.write(line, style_func=str)
 
 
-def _endpoint() -> Endpoint | None:
-    """This shell's. Where it names none, running workers may have their own."""
+def _endpoint(own: bool) -> Endpoint | None:
+    """This shell's. Where it names none, running workers may have one, unless the command's `own` worker must play."""
     try:
         return Endpoint.from_environment()
     except FatalAgentError:
         named = any(os.environ.get(name) for name in ("API_BASE_URL", "OPENAI_API_KEY", "HF_TOKEN"))
-        if named or not is_worker_alive(EVALUATIONS):
+        if named or own or not is_worker_alive(EVALUATIONS):
             raise
         return None
 

@@ -9,10 +9,12 @@ from typing import Any
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from deskbench.agents import Agent, Endpoint, ModelAgent, Sampling, load_agent
+from deskbench.agents import HttpAgent
+from deskbench.agents.flags import add_model_flags, agent_from_flags, describe_agent, flag_warnings
+from deskbench.agents.model import DEFAULT_TIMEOUT
 from deskbench.desk import Json
 from deskbench.errors import DeskbenchError
-from deskbench.registry import SUITES
+from deskbench.registry import SUITES, suite_tasks
 from deskbench.submit import EntryDetails, submit
 from deskbench.text import one_line
 from deskbench_config.management.index import SUMMARIES
@@ -29,14 +31,14 @@ class Plain(PlainCommand):
         parser.add_argument("--key", help="Your API key on the site. Default: DESKBENCH_API_KEY.")
         player = parser.add_mutually_exclusive_group(required=True)
         player.add_argument("--model", help="A model at API_BASE_URL, with OPENAI_API_KEY or HF_TOKEN.")
-        player.add_argument("--agent", help="A built-in agent, or package.module:callable.")
+        player.add_argument("--agent", help="A built-in agent, package.module:callable, or an HTTP agent's URL.")
         parser.add_argument("--suite", choices=SUITES, default=SUITES[0], help="Default: %(default)s.")
-        parser.add_argument("--name", help="The entry's name on the board. Default: the model's or the agent's.")
+        parser.add_argument("--name", "--label", help="The entry's name on the board. Default: the model's or agent's.")
         parser.add_argument("--organisation", "--organization", default="")
         parser.add_argument("--link", default="", help="A page about the entry.")
         parser.add_argument("--concurrency", type=int, default=8, help="Cases at once. Default: %(default)s.")
-        parser.add_argument("--temperature", type=float, help="Default: the provider's.")
-        parser.add_argument("--max-tokens", type=int, default=Sampling.max_tokens, help="Default: %(default)s a reply.")
+        parser.add_argument("--timeout", type=float, help=f"Seconds for one reply. Default: {DEFAULT_TIMEOUT:.0f}.")
+        add_model_flags(parser.add_argument)
         parser.add_argument("--new", action="store_true", help="Do not resume an open submission of this name.")
         parser.add_argument("--json", action="store_true", help="Print the finished submission as JSON.")
 
@@ -52,7 +54,12 @@ class Plain(PlainCommand):
             raise CommandFailed(f"--concurrency must be from 1 to {MAX_CONCURRENCY}.")
         # What a user's agent prints must not mix with the result.
         with redirect_stdout(sys.stderr), _Bar() as bar:
-            agent = _agent(options)
+            agent = agent_from_flags(options, lambda _: options["model"])
+            tasks = [(desk, task.id) for desk, task in suite_tasks(options["suite"])]
+            for warning in flag_warnings(options, tasks):
+                print(one_line(warning))
+            if isinstance(agent, HttpAgent) and not options["name"]:
+                raise CommandFailed("Name the entry with --name: the board should not show your agent's address.")
             details = {name: options[name] or "" for name in ("suite", "model", "organisation", "link")}
             entry = EntryDetails(options["name"] or agent.name, **details)
             try:
@@ -60,14 +67,8 @@ class Plain(PlainCommand):
             except DeskbenchError as error:
                 advice = "\nRun the same command to resume. A submission stays open for 24 hours." if bar.tasks else ""
                 raise CommandFailed(one_line(str(error)) + advice) from None
-        print(json.dumps(submission) if options["json"] else _summary(submission))
-
-
-def _agent(options: Json) -> Agent:
-    if options["agent"] is not None:
-        return load_agent(options["agent"])
-    sampling = Sampling(temperature=options["temperature"], max_tokens=options["max_tokens"])
-    return ModelAgent(options["model"], Endpoint.from_environment(), sampling)
+        setup = describe_agent(agent, tasks)
+        print(json.dumps(submission | {"setup": setup}) if options["json"] else _summary(submission))
 
 
 class _Bar(Progress):

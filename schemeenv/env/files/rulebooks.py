@@ -8,9 +8,10 @@ from yaml import MappingNode, Node
 
 from deskbench.desk import Json
 from deskbench.errors import InvalidRequest, quoted
+from deskbench.yaml_nodes import Fault, parse
 from schemeenv.env.classic.cases import TASKS as CLASSIC_TASKS
 from schemeenv.env.facts import FACT_NAMES, HELD_IF, NUMBERS, PAPER_NAMES, Value, squash
-from schemeenv.env.files.nodes import Fault, entries_of, items_of, name_in, parse, text_of
+from schemeenv.env.files.nodes import entries_of, items_of, name_in, text_of
 from schemeenv.env.files.text import decode, read_bytes
 from schemeenv.env.files.values import read_value
 from schemeenv.env.rulebook import rulebook_from_json

@@ -6,7 +6,7 @@ import pytest
 from deskbench.agents import Endpoint, FatalAgentError, ModelAgent, ProviderFailed, ProviderTimedOut, Sampling
 from deskbench.agents.model import MAX_STORED_OUTPUT
 from deskbench.registry import get_desk
-from tests.support.model_endpoint import ModelEndpoint, Reply, in_turn
+from tests.support.model_endpoint import Reply, in_turn
 
 ASK = {"action_type": "ask_question", "value": "occupation"}
 GOOD = json.dumps(ASK)
@@ -21,12 +21,6 @@ def desk():
 @pytest.fixture
 def opening(desk):
     return desk.start(desk.new_case("missing_data", 1))[1]
-
-
-@pytest.fixture
-def server():
-    with ModelEndpoint() as server:
-        yield server
 
 
 @pytest.fixture
@@ -53,7 +47,7 @@ def test_a_move_carries_the_output_tokens_and_latency(moves, server, desk, openi
     ((action, usage),) = moves(in_turn(reply), sampling=Sampling(temperature=0.0, max_tokens=99))
     assert action == ASK
     assert usage.pop("latency_ms") >= 50
-    assert usage == {"output": f"Here: {GOOD}", "prompt_tokens": 321, "completion_tokens": 12}
+    assert usage == {"output": f"Here: {GOOD}", "prompt_tokens": 321, "completion_tokens": 12, "finish_reason": "stop"}
     (call,) = server.calls
     assert (call.path, call.headers["authorization"]) == ("/v1/chat/completions", f"Bearer {KEY}")
     assert call.body == {
@@ -151,8 +145,8 @@ def test_a_wrong_key_or_model_is_fatal_at_once(moves, server, reply, cause):
 
 
 def test_a_refused_request_fails_only_its_own_episode(moves, server):
-    with pytest.raises(ProviderFailed, match="context length"):
-        moves(in_turn(Reply("This model's maximum context length is 512 tokens.", status=400)))
+    with pytest.raises(ProviderFailed, match="malformed"):
+        moves(in_turn(Reply("The request is malformed.", status=400)))
     assert len(server.calls) == 1
 
 
