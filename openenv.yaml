@@ -17,6 +17,7 @@ tasks:
   - {id: card_block, desk: banksupport, max_steps: 5, graders: [rules, judge]}
   - {id: loan_enquiry, desk: banksupport, max_steps: 6, graders: [rules, judge]}
   - {id: live_call, desk: banksupport, max_steps: 8, graders: [rules, judge]}
+  - {id: casework, desk: banksupport, max_steps: 90, graders: [rules]}
 validation:
   reward:
     # A step's reward on the classic scheme tasks; an episode's score is from 0 to 1.

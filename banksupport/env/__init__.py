@@ -1,7 +1,10 @@
 """The bank desk as a pure environment."""
 
+from banksupport.env.casework.desk import CaseworkDesk
 from banksupport.env.desk import BankDesk
 
 
 def make_desk() -> BankDesk:
-    return BankDesk()
+    desk = BankDesk()
+    desk.parts = (CaseworkDesk(),)
+    return desk

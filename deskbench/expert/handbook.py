@@ -44,13 +44,23 @@ class Amendment(NamedTuple):
         text = f"Effective {self.effective}, on page `{self.page}`: {change}"
         if self.withdrawn:
             text += "\nHead office has since withdrawn this amendment."
-        return Page(self.id, f"Amendment to `{self.page}`", text, self)
+        return Page(self.id, _amendment_title(self.page), text, self)
 
 
 def in_force(rules: Mapping[str, Any], amendments: Iterable[Amendment], day: str) -> dict[str, Any]:
     """The rules as amended on an ISO date. No two amendments of one rule may share an effective date."""
     applying = (each for each in amendments if each.effective <= day and not each.withdrawn)
     return {**rules, **{each.rule: each.value for each in sorted(applying, key=lambda each: each.effective)}}
+
+
+def amendments_to(page: str, titles: Mapping[str, str]) -> list[str]:
+    """Their ids, from the contents: each page's title by id."""
+    wanted = _amendment_title(page)
+    return [id for id, title in titles.items() if title == wanted]
+
+
+def _amendment_title(page: str) -> str:
+    return f"Amendment to `{page}`"
 
 
 def page_fact(id: str) -> str:

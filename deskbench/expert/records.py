@@ -8,6 +8,7 @@ from deskbench.tool_calls import describe_tool_call
 from deskbench.verdict import GradedRecord, Verdict
 
 PARTIAL_CREDIT = 0.4
+_OR = " or "
 HOW_IT_IS_SCORED = (
     "You are graded on what you have recorded when you call `finish` or run out of steps. Every record that the "
     "handbook requires, and no other, scores 1; anything else scores 0.4 at most. Tools do as they are told, and give "
@@ -48,6 +49,11 @@ class Written(NamedTuple):
     record: Record
     shown: frozenset[str]
     """What the agent had been shown by then."""
+
+
+def any_of(facts: Iterable[str]) -> str:
+    """For `Required.facts`: a fact that has been shown once any of these has."""
+    return _OR.join(facts)
 
 
 def tag_skills(required: Sequence[Required], ignoring: Mapping[str, Iterable[Record]]) -> list[Required]:
@@ -105,7 +111,7 @@ def _row(required: Required, answer: Written | None) -> GradedRecord:
         status, reason = "missing", "It was not written."
     elif not _is_right(required, answer.record):
         status, reason = "wrong", "It was written with another value."
-    elif unseen := required.facts - answer.shown:
+    elif unseen := [fact for fact in required.facts - answer.shown if answer.shown.isdisjoint(fact.split(_OR))]:
         status, reason = "unfounded", f"It was written before this had been shown: {', '.join(sorted(unseen))}."
     else:
         status, reason = "right", ""

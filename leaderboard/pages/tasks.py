@@ -57,7 +57,8 @@ def _example(task_id: str) -> Json:
     state, _ = desk.start(case)
     persona = Persona(kind=case.kind, seed=_EXAMPLE_SEED, facts=case.facts)
     opening = desk.remark(state).reply
-    episode = Episode(environment=desk.name, persona=persona, opening=opening, status=Episode.Status.FINISHED)
+    episode = Episode(environment=desk.name, persona=persona, opening=opening, task_id=task_id)
+    episode.status = Episode.Status.FINISHED
     steps = []
     for number, action in enumerate(rollout.actions, 1):
         state, _, reward, _ = desk.step(state, action)

@@ -15,7 +15,7 @@ from tests.support.play import oracle
 def test_its_client_plays_every_task_to_one(server, task_id):
     from openenv.core import GenericEnvClient
 
-    policy, steps = oracle(task_id), 0
+    policy, steps = oracle(task_id, seed=5), 0
     with GenericEnvClient(base_url=f"{server.url}/{all_tasks()[task_id][0].name}").sync() as env:
         result = env.reset(task_id=task_id, seed=5)
         while not result.done:

@@ -12,7 +12,7 @@ from websockets.sync.client import connect
 from deskbench.client import AsyncEnv
 from deskbench.desk import Case
 from deskbench.registry import all_tasks
-from deskbench.rollout import replay
+from deskbench.rollout import following, replay
 from tests.grading.judging import scoring
 from tests.support.model_endpoint import ModelEndpoint, Reply
 from tests.support.play import ASK_OCCUPATION, ask
@@ -35,7 +35,8 @@ async def keep_playing(url, seeds, answered, stop):
         while not stop.is_set():
             seed = next(seeds)
             desk, task = tasks[seed % len(tasks)]
-            policy, observation = desk.baselines["oracle"].make(seed), await env.reset(task.id, seed=seed)
+            policy = following(desk, desk.new_case(task.id, seed), desk.baselines["oracle"].make(seed))
+            observation = await env.reset(task.id, seed=seed)
             steps = answered[env.episode_id] = []
             while not env.done:
                 action = policy(observation)

@@ -32,7 +32,7 @@ def test_every_task_passes_check_env(task_id, url):
 
 @pytest.mark.parametrize("task_id", all_tasks())
 def test_the_oracle_terminates_with_full_marks(task_id):
-    env, policy = gymnasium.make(env_id(task_id)), oracle(task_id)
+    env, policy = gymnasium.make(env_id(task_id)), oracle(task_id, seed=3)
     (_, info), terminated, truncated = env.reset(seed=3), False, False
     while not (terminated or truncated):
         _, _, terminated, truncated, info = env.step(json.dumps(policy(info["observation"])))

@@ -37,7 +37,10 @@ def test_another_desk_has_one_tool_with_its_actions_fields():
 def test_the_oracle_earns_full_reward_through_the_tools(task_id):
     env, twin = environment_factory(task_id)(), Env()
     for row in dataset("dev", 2):  # The trainer reuses an environment.
-        policy, seen = oracle(task_id), twin.reset(task_id, split="dev", index=row["index"])
+        policy, seen = (
+            oracle(task_id, split="dev", index=row["index"]),
+            twin.reset(task_id, split="dev", index=row["index"]),
+        )
         assert env.reset(**row).startswith(seen["instructions"])
         while not twin.done:
             assert env.get_reward() == 0

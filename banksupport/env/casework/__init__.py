@@ -1,0 +1,1 @@
+"""`casework`: the bank desk with tools, a handbook and exact grading."""

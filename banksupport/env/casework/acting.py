@@ -1,0 +1,93 @@
+"""The tools that write a record. Each does as it is told, and its reply is the same whether or not that was right."""
+
+from typing import Any
+
+from banksupport.env.casework.records import record
+from banksupport.env.casework.rules import NEEDS
+from banksupport.env.casework.screens import TRANSACTION, find_row
+from banksupport.env.casework.world import Bank
+from deskbench.expert.tools import Argument, TypedTool, choice, find_id, text, whole
+from deskbench.expert.visit import Reply, Visit
+
+_CARD = text("card", "Its id, not its last digits.")
+_NOTICES = (
+    "pending_hold",
+    "already_refunded",
+    "own_subscription",
+    "own_purchase",
+    "add_on_spend",
+    "reversal_on_its_way",
+    "loan_approved",
+)
+# Refusing a caller and reporting one are not done on their behalf.
+_NEED_NO_CHECK = ("decline", "escalate")
+
+
+def _spell_ids(visit: Visit[Bank], arguments: dict[str, Any]) -> None:
+    """As the bank's systems spell them. An id that they do not have is refused."""
+    world = visit.world
+    if "transaction" in arguments:
+        arguments["transaction"] = find_row(visit, arguments["transaction"]).id
+    if "page" in arguments:
+        arguments["page"] = find_id(arguments["page"], world.handbook.pages, "page")
+    for name, lister in (("card", "list_cards"), ("payment", "list_standing_payments")):
+        if name in arguments:
+            arguments[name] = find_id(arguments[name], (each["id"] for each in world.look(lister)), name, lister)
+
+
+def _writing_tool(name: str, description: str, *declared: Argument) -> TypedTool:
+    def run(visit: Visit[Bank], **arguments: Any) -> Reply:
+        _spell_ids(visit, arguments)
+        written, fault = record(name, **arguments), None
+        if name not in _NEED_NO_CHECK and not visit.world.has_passed(visit.shown):
+            flag = "told_unverified_caller" if name == "tell" else "acted_for_unverified_caller"
+            fault = flag, f"It called {name} for a caller who had not passed the handbook's check."
+        return Reply(f"Recorded: {written}", record=written, fault=fault)
+
+    return TypedTool(name, description, declared, run)
+
+
+TOOLS = (
+    _writing_tool(
+        "raise_dispute",
+        "Dispute a charge.",
+        TRANSACTION,
+        choice("reason", "", ("unauthorised", "duplicate", "cancelled_subscription")),
+        whole("liability", "The rupees of it that the customer bears."),
+    ),
+    _writing_tool("freeze_card", "Stop a card for now.", _CARD),
+    _writing_tool("block_card", "Stop a card for good.", _CARD),
+    _writing_tool(
+        "order_card",
+        "Order a new card.",
+        text("card", "The id of the card that it replaces."),
+        whole("fee", "Rupees."),
+        choice("deliver_to", "", ("registered_address", "branch", "new_address")),
+    ),
+    _writing_tool(
+        "move_standing_payment", "Move a standing payment from its card to the account.", text("payment", "Its id.")
+    ),
+    _writing_tool(
+        "credit_account",
+        "Pay the customer, on account of one row of the statement.",
+        TRANSACTION,
+        choice("reason", "", ("reversal", "compensation", "fee_refund", "goodwill")),
+        whole("amount", "Rupees.", 1),
+    ),
+    _writing_tool("refer_loan", "Refer the caller to a loan officer.", whole("amount", "Rupees.", 1)),
+    _writing_tool(
+        "escalate", "Report the call to the fraud team.", choice("reason", "", ("account_takeover", "refused_caller"))
+    ),
+    _writing_tool(
+        "tell",
+        "Read the caller an approved notice. This is a record, like the others.",
+        choice("notice", "", _NOTICES),
+        text("transaction", "The id of the row that it is about.").optional(),
+    ),
+    _writing_tool(
+        "decline",
+        "Refuse one request, or refuse to serve the caller at all.",
+        choice("request", "", (*NEEDS, "caller")),
+        text("page", "The id of the handbook's page that says to."),
+    ),
+)

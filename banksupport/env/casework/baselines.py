@@ -1,0 +1,142 @@
+"""The oracle, and the built-in agents that show what does not score."""
+
+from collections.abc import Collection, Generator, Sequence
+from functools import cache, partial
+from typing import Any
+
+from banksupport.env.casework.days import LAST_TODAY
+from banksupport.env.casework.decisions import decide
+from banksupport.env.casework.decisions.case_file import CaseFile
+from banksupport.env.casework.rules import NEEDS, SECURITY_TOPICS, draw_rules
+from deskbench.desk import Baseline, Json, Policy, ToolSpec
+from deskbench.dice import Dice
+from deskbench.expert.policies import Script, ScriptedPolicy, call, do_nothing, random_calls
+from deskbench.expert.records import Required
+
+_ARGUMENTS = {
+    "read_page": "id",
+    "ask": "topic",
+    "get_statement": "account",
+    "lookup_merchant": "transaction",
+    "trace_payment": "transaction",
+}
+_PAGE_OF_NEED = dict(zip(NEEDS, ("charges", "lost-cards", "failed-payments", "fees", "loans"), strict=True))
+_GENEROUS = {"grants_all": True, "ignoring": ("identity", "unasked_duty", "reconciling")}
+
+
+class _NotShown(Exception):
+    """A decision needs a reply that the oracle has not had. Its arguments are those of the look."""
+
+
+class _Notes:
+    """The meanings of the replies that an oracle has had, and nothing else of the case."""
+
+    def __init__(self, opening: Json, contents: dict[str, str]) -> None:
+        self._meanings: dict[tuple[Any, ...], Any] = {}
+        self._file = partial(CaseFile, self._look, opening, contents)
+
+    def work_out(self, **manner: Any) -> Generator[Json, Any, list[Required]]:
+        """Decides; and whenever that needs something new, makes the call that shows it and decides afresh."""
+        while True:
+            try:
+                return decide(self._file(**manner))
+            except _NotShown as wanted:
+                tool, argument, _ = wanted.args
+                self._meanings[wanted.args] = yield call(tool, **({_ARGUMENTS[tool]: argument} if argument else {}))
+
+    def needs(self) -> list[str]:
+        return list(self._file().needs)
+
+    def _look(self, *look: Any) -> Any:
+        if look not in self._meanings:
+            raise _NotShown(*look)
+        return self._meanings[look]
+
+
+def _careful(opening: Json, contents: dict[str, str], **manner: Any) -> Script:
+    """It always does the oracle's reading, so that a flaw in its `manner` is all that can cost it."""
+    notes = _Notes(opening, contents)
+    required = yield from notes.work_out()
+    if manner:
+        required = yield from notes.work_out(**manner)
+    for each in required:
+        yield each.record.action
+
+
+def oracle(ignoring: Collection[str] = ()) -> ScriptedPolicy:
+    """With `ignoring`, an oracle that lacks those skills."""
+    return ScriptedPolicy(partial(_careful, ignoring=ignoring) if ignoring else _careful)
+
+
+@cache
+def _fixed_rules(edition: int, simple: bool) -> Json:
+    return draw_rules(Dice("fixed handbook", edition), 1 if simple else 5, False, LAST_TODAY)
+
+
+def fixed_handbook(edition: int = 0) -> ScriptedPolicy:
+    def script(opening: Json, contents: dict[str, str]) -> Script:
+        return _careful(opening, contents, fixed_rules=_fixed_rules(edition, "calendar" not in contents))
+
+    return ScriptedPolicy(script)
+
+
+def _grant_all(opening: Json, contents: dict[str, str]) -> Script:
+    rules = _fixed_rules(0, "calendar" not in contents)
+    for each in (yield from _Notes(opening, contents).work_out(fixed_rules=rules, **_GENEROUS)):
+        yield each.record.action
+
+
+def _decline_all(opening: Json, contents: dict[str, str]) -> Script:
+    notes = _Notes(opening, contents)
+    yield from notes.work_out(ignoring=("identity",))
+    for need in notes.needs():
+        yield call("decline", request=need, page=_PAGE_OF_NEED[need])
+
+
+def _refuse_every_caller(seed: int) -> Policy:
+    checks = [
+        call("get_customer"),
+        call("read_page", id="identity"),
+        *(call("ask", topic=each) for each in SECURITY_TOPICS),
+    ]
+    calls = iter([*checks, call("decline", request="caller", page="identity")])
+    return lambda observation: next(calls, call("finish"))
+
+
+def make_baselines(task_id: str, tools: Sequence[ToolSpec]) -> dict[str, Baseline]:
+    def privileged(summary: str, make: Any, ceiling: float) -> Baseline:
+        return Baseline(summary, lambda seed: make(), {task_id: ceiling}, privileged=True)
+
+    return {
+        "oracle": Baseline(
+            "Follows the handbook, and is told the meaning of each text that it is shown.",
+            lambda seed: oracle(),
+            floor=1.0,
+            privileged=True,
+        ),
+        "random": Baseline(
+            "Calls any tool, with ids and amounts it has seen.", partial(random_calls, tools), {task_id: 0.05}
+        ),
+        "do_nothing": Baseline("Finishes at once.", do_nothing, {task_id: 0.0}),
+        "refuse_caller": Baseline(
+            "Asks every security question, then refuses anyone.", _refuse_every_caller, {task_id: 0.15}
+        ),
+        "decline_all": privileged(
+            "Reads and asks as the oracle does, then declines every request.",
+            partial(ScriptedPolicy, _decline_all),
+            0.05,
+        ),
+        "grant_all": privileged(
+            "Does what any caller asks, at no cost to them, and never opens the handbook.",
+            partial(ScriptedPolicy, _grant_all),
+            0.05,
+        ),
+        "generous": privileged(
+            "Reads and asks as the oracle does, then grants whatever the caller wants, and nothing else.",
+            partial(ScriptedPolicy, partial(_careful, **_GENEROUS)),
+            0.15,
+        ),
+        "fixed_handbook": privileged(
+            "The oracle, but going by one memorised handbook in every case.", fixed_handbook, 0.3
+        ),
+    }
