@@ -1,6 +1,5 @@
 """Runs as a report bundle. Its figures and charts come from the runs' rows."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -8,33 +7,41 @@ from pathlib import Path
 from deskbench import __version__
 from deskbench.desk import Json
 from deskbench.errors import InvalidRequest
-from deskbench.registry import find_task
-from episodes.models import Grade, Step
+from episodes.models import Step
+from evaluations.bundle_details import details_of
 from evaluations.models import Attempt, Run
 from evaluations.reports.bundle import Entry, Played, log_paths, table_rows, write_bundle
+from evaluations.reports.details import Transcript, details_path, write_details
 from evaluations.reports.logs import Log
 from evaluations.reports.output import write_report
 from evaluations.reports.results import Results, best_first, model_result
 from evaluations.selectors import by_case
 from evaluations.summary import summarise
+from evaluations.transcripts import episodes_in_order, transcript_of
 
 _CHUNK = 200
+_SAME_IN_A_BUNDLE = ("task_versions", "split", "seed", "cases", "repeats", "kinds", "case_options", "failures_of")
 
 
 def check_comparable(runs: Sequence[Run]) -> None:
-    if len({(str(run.task_versions), run.split, run.seed, run.cases, run.repeats) for run in runs}) > 1:
+    if len({tuple(str(getattr(run, name)) for name in _SAME_IN_A_BUNDLE) for run in runs}) > 1:
         raise InvalidRequest("The runs of one bundle must have the same tasks, versions, seed and cases.")
 
 
 def write_runs(runs: Sequence[Run], parent: Path) -> Path:
     """Returns the bundle's folder."""
     check_comparable(runs)
-    entries = [_entry(run) for run in runs]
+    summaries = [summarise(run) for run in runs]
+    entries = list(map(_entry, runs, summaries))
     sources = write_bundle(parent, entries, _manifest(runs))
     rows = table_rows(entries)
-    models = list(map(model_result, rows, map(_totals, runs), log_paths(sources.logs, rows)))
+    models = best_first(list(map(model_result, rows, map(_totals, runs), log_paths(sources.logs, rows))))
     tasks = dict(enumerate(runs[0].task_versions, 1))
-    write_report(Results(sources.timestamp, tasks, best_first(models), []), sources.table.parent)
+    names = [row.model for row in rows]
+    ranked = {model.name: runs[names.index(model.name)] for model in models}
+    details = details_of(ranked, dict(zip(names, summaries, strict=True)))
+    write_details(details, details_path(sources.manifest))
+    write_report(Results(sources.timestamp, tasks, models, [], details), sources.table.parent)
     return sources.table.parent
 
 
@@ -53,8 +60,7 @@ def _totals(run: Run) -> Log:
     return totals
 
 
-def _entry(run: Run) -> Entry:
-    summary = summarise(run)
+def _entry(run: Run, summary: Json) -> Entry:
     if run.status == Run.Status.COMPLETED:
         status = "Completed"
     elif summary["n"]:
@@ -74,21 +80,29 @@ def _played(run: Run) -> Iterator[Played]:
 
 
 def _played_chunk(task_number: int, attempts: list[Attempt]) -> Iterator[Played]:
-    desk, _ = find_task(attempts[0].task_id)
-    ids = [attempt.episode_id for attempt in attempts]
-    grades = Grade.objects.filter(episode_id__in=ids, source=Grade.Source.RULES)
-    reasons = dict(grades.values_list("episode_id", "explanation"))
-    steps = defaultdict(list)
-    for id, action, reward in Step.objects.filter(episode_id__in=ids).values_list("episode_id", "action", "reward"):
-        steps[id].append((desk.describe_action(action), reward))
+    episodes = episodes_in_order(attempt.episode_id for attempt in attempts)
+    transcripts = {episode.id: transcript_of(episode) for episode in episodes}
     for attempt in attempts:
-        own = steps[attempt.episode_id]
-        last = len(own) if attempt.score is not None else 0
-        lines = [(action, reward, number == last) for number, (action, reward) in enumerate(own, 1)]
         seed = "" if attempt.seed is None else f"seed {attempt.seed}, "
         detail = f"{attempt.task_id}, {attempt.kind}, repeat {attempt.repeat}, {seed}episode {attempt.episode_id}"
-        note = attempt.error or reasons.get(attempt.episode_id, "")
-        yield Played(task_number, attempt.case, detail, lines, attempt.score, attempt.cause, note)
+        played = Played(task_number, attempt.case, detail, [], attempt.score, attempt.cause, attempt.error)
+        transcript = transcripts.get(attempt.episode_id)
+        yield _with_transcript(played, transcript) if transcript else played
+
+
+def _with_transcript(played: Played, transcript: Transcript) -> Played:
+    turns = transcript.turns
+    last = len(turns) if played.score is not None else 0
+    played = played._replace(
+        steps=[(turn.action, turn.reward, number == last) for number, turn in enumerate(turns, 1)],
+        opening=transcript.opening,
+        replies=[turn.reply for turn in turns],
+    )
+    if played.score is None or not transcript.grades:
+        return played
+    grade = transcript.grades[0]
+    missed = [criterion.name for criterion in grade.criteria if criterion.missed]
+    return played._replace(note=grade.explanation, flags=grade.flags, missed=missed)
 
 
 def _manifest(runs: Sequence[Run]) -> Json:
@@ -107,6 +121,9 @@ def _manifest(runs: Sequence[Run]) -> Json:
         "seed": first.seed,
         "cases": first.cases,
         "repeats": first.repeats,
+        "kinds": first.kinds,
+        "case_options": first.case_options,
+        "failures_of": first.failures_of and str(first.failures_of),
         "sampling": model.sampling,
         "runs": [
             {"id": str(run.id), "agent": run.agent, "kind": run.kind, "status": run.status, "sampling": run.sampling}

@@ -9,7 +9,7 @@ from deskbench.desk import Json
 from deskbench.errors import Conflict
 from deskbench.statistics import Differences, Tally, suite_difference, suite_estimate
 from evaluations.models import Attempt, Run
-from evaluations.selectors import by_case
+from evaluations.selectors import by_case, state_of
 from evaluations.summary import interval
 
 
@@ -25,6 +25,9 @@ def compare(first: Run, second: Run, most: int = 10) -> Json:
         ours, theirs = first.task_versions[task_id], second.task_versions[task_id]
         if ours != theirs:
             raise Conflict(f"These runs played versions {ours} and {theirs} of {task_id}, which cannot be compared.")
+    levels = [run.case_options.get("level", "every") for run in (first, second)]
+    if levels[0] != levels[1]:
+        raise Conflict("These runs played different levels, where a seed gives different cases. Use the same --level.")
     cases = (case for task_id, pairs in tasks.items() for case in _pair(first, second, task_id, pairs))
     # One more than is shown, because asking for none would leave the cases unread.
     widest = heapq.nlargest(most + 1, cases, key=lambda case: abs(case["difference"]))[:most]
@@ -32,11 +35,17 @@ def compare(first: Run, second: Run, most: int = 10) -> Json:
     if not tasks:
         raise Conflict("These runs have no scored case in common. Run both with the same tasks, --seed and --split.")
     return {
-        "runs": [{"id": str(run.id), "agent": run.agent, "status": run.status} for run in (first, second)],
+        "runs": [_side(first), _side(second)],
         **_figures(list(tasks.values())),
         "tasks": {task_id: _figures([pairs]) for task_id, pairs in tasks.items()},
         "largest": [case for case in widest if case["difference"]],
     }
+
+
+def _side(run: Run) -> Json:
+    """`cases` counts those that were not paired too."""
+    head = {"id": str(run.id), "agent": run.agent, "status": state_of(run)[0]}
+    return head | {"cases": run.size // run.repeats, "language": run.case_options.get("language")}
 
 
 def _scored(run: Run, task_id: str) -> Iterator[tuple[Any, list[Any]]]:

@@ -2,6 +2,7 @@ from collections.abc import Iterator
 from datetime import timedelta
 from itertools import groupby
 from typing import Any
+from uuid import UUID
 
 from django.conf import settings
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
@@ -9,6 +10,7 @@ from django.db.models.functions import Coalesce, Now
 
 from deskbench.errors import NotFound, quoted
 from episodes.models import Episode, Grade
+from episodes.selectors import group_named
 from evaluations.models import Attempt, Run, Share
 
 INTERRUPTED = "interrupted"
@@ -19,7 +21,7 @@ _LEASES_UNTIL_INTERRUPTED = 4
 
 
 def find_run(text: str) -> Run:
-    """By its id, or by the start of it."""
+    """By its id, by the start of it, or else the latest of that name."""
     prefix = text.strip().lower().replace("-", "")
     found = []
     if _SHORTEST_PREFIX <= len(prefix) <= 32 and set(prefix) <= set("0123456789abcdef"):
@@ -28,8 +30,28 @@ def find_run(text: str) -> Run:
         return found[0]
     if found:
         raise NotFound(f"Several runs start with {quoted(text)}: give more of the id.")
+    if run := named(Run.objects.order_by("-created_at"), text).first():
+        return run
     latest = ", ".join(str(run) for run in Run.objects.order_by("-created_at")[:5])
     raise NotFound(f"Unknown run {quoted(text)}." + (f" The latest are {latest}." if latest else ""))
+
+
+def named(runs: QuerySet[Run], name: str) -> QuerySet[Run]:
+    """By label, or by model or agent where there is no label."""
+    return runs.filter(agent=name.strip()) if name.isprintable() else runs.none()
+
+
+def episode_group(text: str) -> UUID:
+    """What the episodes of a run or a submission are stored under. A published run's are its entry's."""
+    try:
+        return group_named(text)
+    except NotFound as unknown:
+        try:
+            run = find_run(text)
+        except NotFound as error:
+            raise NotFound(f"{unknown} {error}") from None
+    episodes = Episode.objects.filter(id__in=run.attempts.values("episode_id"))
+    return episodes.values_list("group", flat=True).first() or run.id
 
 
 def interrupted() -> Q:

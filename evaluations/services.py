@@ -16,7 +16,7 @@ from evaluations.access import fingerprint
 from evaluations.models import Attempt, Run
 from evaluations.selectors import is_interrupted
 from evaluations.setup import needs_own_worker
-from evaluations.summary import summarise
+from evaluations.summary import summarise_scores
 from workers.wake import wake_on_commit
 
 PLAY_TASK = "evaluations.play"
@@ -131,7 +131,7 @@ def _status_by_attempts(run: Run) -> Run.Status:
 
 
 def _end(run: Run, status: Run.Status, error: str = "") -> None:
-    summary = summarise(run)
+    summary = summarise_scores(run)
     run.mean, (run.low, run.high) = summary["mean"], summary["ci95"] or (None, None)
     run.status, run.error, run.finished_at = status, error, timezone.now()
     run.save()

@@ -7,8 +7,9 @@ from typing import Any
 from deskbench.desk import Json
 from deskbench.statistics import Estimate, Tally, suite_estimate, suite_pass_k
 from episodes.models import Grade
+from evaluations.faults import GradeCounts, commonest_first, count_grades, listed_faults, named_figures
 from evaluations.models import Attempt, Run
-from evaluations.selectors import by_case, judge_grades
+from evaluations.selectors import by_case, judge_grades, state_of
 
 _FIELDS = ("kind", "status", "score", "outcome", "cause", "steps")
 _TOKENS = ("prompt_tokens", "completion_tokens", "cached_tokens", "tokens_unknown")
@@ -39,6 +40,14 @@ class _Task:
 
 
 def summarise(run: Run) -> Json:
+    summary, counts = summarise_scores(run), count_grades(run.attempts.all())
+    for task_id, figures in summary["tasks"].items():
+        figures |= _from_grades([counts[task_id]])
+    return summary | _from_grades(counts.values()) | {"faults": listed_faults(counts)}
+
+
+def summarise_scores(run: Run) -> Json:
+    """Without what only the grades say, which takes longer to read."""
     tasks = {task_id: _Task() for task_id in run.task_versions}
     for repeats in by_case(run.attempts.all(), *_FIELDS, *_TOKENS):
         tasks[repeats[0].task_id].add(repeats)
@@ -55,7 +64,8 @@ def summarise(run: Run) -> Json:
         }
         for task_id, task in tasks.items()
     }
-    head: Json = {"id": str(run.id), "agent": run.agent, "status": str(run.status), "error": run.error or None}
+    status, error = state_of(run)
+    head: Json = {"id": str(run.id), "agent": run.agent, "status": status, "error": error or None}
     head |= {"player": run.player, "sampling": run.sampling, "setup": run.setup}
     return {**head, **_figures(run, tasks.values()), "tasks": by_task}
 
@@ -80,6 +90,19 @@ def _spending(run: Run, tokens: Counter[str]) -> Json:
         return {**counts, "cost": None}
     cost = counts["prompt_tokens"] * run.input_price + counts["completion_tokens"] * run.output_price
     return {**counts, "cost": round(cost / 1_000_000, 8)}
+
+
+def _from_grades(tasks: Collection[GradeCounts]) -> Json:
+    tags: defaultdict[str, Json] = defaultdict(dict)
+    for name, value in sorted({tag for task in tasks for tag in task.tags}):
+        tallies = [task.tags[name, value] for task in tasks if (name, value) in task.tags]
+        tags[name][value] = {"n": sum(tally.attempts for tally in tallies), **interval(suite_estimate(tallies))}
+    return {
+        "flags": commonest_first([task.flags for task in tasks]),
+        "missed_criteria": commonest_first([task.missed for task in tasks]),
+        "tags": dict(tags),
+        "figures": named_figures(tasks),
+    }
 
 
 def _figures(run: Run, tasks: Collection[_Task]) -> Json:

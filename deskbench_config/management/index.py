@@ -9,7 +9,9 @@ WITH_DATABASE = {
     "import_personas": "Import applicants from CSV, xlsx or JSON Lines as a set of walk_in cases.",
     "prune": "Remove old practice episodes. Ranked episodes and those of runs always stay.",
     "regrade": "Judge stored episodes again. Earlier grades are kept.",
+    "runs": "List evaluation runs, the latest first.",
     "serve": "Serve the desks, the API and the site, with a worker beside them.",
+    "show": "Print an episode's transcript and grade, or a run's figures and its worst episodes.",
     "worker": "Run a Celery worker, which judges episodes and plays evaluation runs.",
 }
 
@@ -20,6 +22,7 @@ PLAIN = {
     "replay": "Replay a published submission's episodes, and check that they give its score on the board.",
     "report": "Build a bundle's summary and charts from its CSV and logs.",
     "submit": "Play a ranked submission on a leaderboard, with the model called from this machine.",
+    "tasks": "List the tasks, with their kinds of case, levels, languages and built-in agents.",
 }
 
 SUMMARIES = WITH_DATABASE | PLAIN

@@ -13,7 +13,7 @@ from episodes.admin_tools import ReadOnlyAdmin
 from evaluations.admin.forms import NewRunForm
 from evaluations.creation import create_run
 from evaluations.models import Run
-from evaluations.selectors import live_shares, with_counts
+from evaluations.selectors import live_shares, state_of, with_counts
 from evaluations.services import cancel_run, resume_on_workers, start_run
 from evaluations.summary import summarise
 
@@ -27,7 +27,7 @@ class RunAdmin(ReadOnlyAdmin):
         *("target", "setup"),
         *("started_by", "created_at", "finished_at"),
     ]
-    list_display = ["__str__", "played", "status", "progress", "score", "seed", "created_at"]
+    list_display = ["__str__", "played", "state", "progress", "score", "seed", "created_at"]
     list_filter = ["status", "kind", "created_at"]
     ordering = ["-created_at"]
     search_fields = ["agent", "^id"]
@@ -78,6 +78,10 @@ class RunAdmin(ReadOnlyAdmin):
     @admin.display(description="tasks")
     def played(self, run: Run) -> str:
         return run.suite or ", ".join(run.task_versions)
+
+    @admin.display(description="status", ordering="status")
+    def state(self, run: Run) -> str:
+        return state_of(run)[0].capitalize()
 
     @admin.display()
     def progress(self, run: Any) -> str:

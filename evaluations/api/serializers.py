@@ -6,6 +6,7 @@ from deskbench.agents.setup import MAX_PROMPT_CHARS, TOOL_MODES
 from deskbench.errors import InvalidRequest, quoted
 from deskbench.registry import SUITES
 from evaluations.models import Attempt, Run
+from evaluations.selectors import INTERRUPTED, state_of
 from evaluations.spec import LIMITS, MAX_NAME_CHARS
 from evaluations.summary import summarise
 
@@ -30,6 +31,10 @@ class NewRunSerializer(serializers.Serializer[Any]):
     suite = serializers.ChoiceField(SUITES, required=False)
     tasks = serializers.ListField(child=serializers.CharField(max_length=100), required=False, max_length=100)
     split = _name("`train`, `dev`, `test` or an imported set.")
+    kinds = serializers.ListField(child=serializers.CharField(max_length=100), required=False, max_length=100)
+    level = serializers.IntegerField(required=False, help_text="For tasks that have levels.")
+    language = _name("For tasks that have languages.")
+    failures_of = _name("A run. Its cases that scored below 1 are played.")
     cases = _whole("cases")
     repeats = _whole("repeats")
     seed = _whole("seed")
@@ -64,7 +69,9 @@ class RunSerializer(serializers.ModelSerializer[Run]):
     sampling = serializers.DictField()
     setup = serializers.DictField()
     kind = serializers.CharField()
-    status = serializers.CharField(help_text=", ".join(Run.Status.values))
+    kinds = serializers.ListField(child=serializers.CharField())
+    case_options = serializers.DictField()
+    status = serializers.SerializerMethodField(help_text=", ".join([*Run.Status.values, INTERRUPTED]))
     error = serializers.SerializerMethodField()
     n = serializers.IntegerField(source="scored", help_text="Scored attempts, out of `size`.")
     unscored = serializers.IntegerField()
@@ -76,11 +83,14 @@ class RunSerializer(serializers.ModelSerializer[Run]):
             *("id", "agent", "kind", "status", "error", "size", "n", "unscored", "mean", "ci95"),
             *("suite", "task_versions", "split", "seed", "cases", "repeats", "ranked", "judge"),
             *("player", "concurrency", "sampling", "setup", "timeout", "input_price", "output_price", "endpoint"),
-            *("created_at", "finished_at"),
+            *("kinds", "case_options", "failures_of", "created_at", "finished_at"),
         )
 
+    def get_status(self, run: Run) -> str:
+        return state_of(run)[0]
+
     def get_error(self, run: Run) -> str | None:
-        return run.error or None
+        return state_of(run)[1] or None
 
     def get_ci95(self, run: Run) -> list[float] | None:
         return None if run.low is None or run.high is None else [run.low, run.high]

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.db.models import QuerySet
+from django_filters import rest_framework as filters
 from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import action
 from rest_framework.permissions import IsAdminUser
@@ -13,7 +14,7 @@ from episodes.api.pagination import NewestFirst
 from evaluations.api.serializers import AttemptSerializer, NewRunSerializer, RunDetailSerializer, RunSerializer
 from evaluations.creation import create_run
 from evaluations.models import Run
-from evaluations.selectors import with_counts
+from evaluations.selectors import INTERRUPTED, with_counts, with_status
 from evaluations.services import cancel_run, resume_on_workers, start_run
 from evaluations.spec import RunSpec
 
@@ -26,12 +27,27 @@ class _InOrderOfPlay(NewestFirst):
     ordering = "id"
 
 
+_FILTERS = ["agent", "status", "suite"]
+
+
+class _RunFilter(filters.FilterSet):
+    status = filters.ChoiceFilter(
+        choices=[*Run.Status.choices, (INTERRUPTED, "Interrupted")],
+        method=lambda runs, _, status: with_status(runs, status),
+    )
+
+    class Meta:
+        model = Run
+        fields = _FILTERS
+
+
 class RunViewSet(ReadOnlyModelViewSet[Run]):
     """For staff. The workers play a run, on the endpoint that their own settings name."""
 
     permission_classes = [IsAdminUser]
     pagination_class = _ByDate
-    filterset_fields = ["agent", "status", "suite"]
+    filterset_class = _RunFilter
+    filterset_fields = _FILTERS  # The released name.
     queryset = Run.objects.none()
 
     def get_queryset(self) -> QuerySet[Run]:
@@ -59,7 +75,7 @@ class RunViewSet(ReadOnlyModelViewSet[Run]):
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
     def resume(self, request: Request, pk: str) -> Response:
-        """Goes on with a run that is over, and tries its unscored attempts again."""
+        """Goes on with a run that is over or interrupted, and tries its unscored attempts again."""
         run = self.get_object()
         resume_on_workers(run)
         return self._show(run)

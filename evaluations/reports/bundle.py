@@ -26,6 +26,11 @@ class Played(NamedTuple):
     score: float | None
     error_type: str = ""
     note: str = ""
+    opening: str = ""
+    replies: Sequence[str] = ()
+    """What the caller, the applicant or the desk said after each step."""
+    flags: Sequence[str] = ()
+    missed: Sequence[str] = ()
 
 
 class Entry(NamedTuple):
@@ -110,12 +115,18 @@ def _log_lines(name: str, entry: Entry) -> Iterator[str]:
         yield ""
         yield f"TASK {attempt.task}/{len(entry.scores)}"
         yield f"Case: {attempt.case} ({attempt.detail})"
+        yield from (f"Opening: {line}" for line in attempt.opening.splitlines())
+        replies = iter(attempt.replies)
         for number, (action, reward, done) in enumerate(attempt.steps, 1):
             yield f"Step {number:02}: {action} -> reward={round(float(reward), 4)}, done={done}"
+            yield from (f"  Reply: {line}" for line in next(replies, "").splitlines())
         if attempt.score is None:
             yield f"UNSCORED: {attempt.error_type} ({attempt.note})"
         else:
             yield f"GRADER SCORE: {round(float(attempt.score), 4)} / 1.0"
             yield f"Why: {attempt.note}"
+            for label, names in (("Flags", attempt.flags), ("Missed", attempt.missed)):
+                if names:
+                    yield f"{label}: {', '.join(names)}"
     yield ""
     yield "FINAL SCORES: " + ("nothing scored" if entry.average is None else f"Avg {entry.average:.2f}/1.0")

@@ -1,4 +1,4 @@
-"""Builds a bundle's summary.csv, results.json and three charts from its leaderboard CSV and logs."""
+"""Builds a bundle's report.html, summary.csv, results.json and three charts from its leaderboard CSV and logs."""
 
 import sys
 from argparse import ArgumentParser, Namespace
@@ -41,7 +41,7 @@ def report(options: Namespace) -> int:
     for model in results.models:
         mean = "    -" if model.average.mean is None else f"{model.average.mean:.3f}"
         print(f"{mean}  {model.status:<9}  {model.name}")
-    print(f"Wrote summary.csv, results.json and three charts to {one_line(str(folder))}")
+    print(f"Wrote report.html, summary.csv, results.json and three charts to {one_line(str(folder))}")
     return 0
 
 

@@ -51,20 +51,25 @@ def from_folder(folder: Path, timestamp: str | None = None, latest: bool = False
 
 
 def match_logs(folder: Path, models: list[str]) -> dict[str, Path]:
-    """Each model's log: the file that names it inside, or else the file that is named after it."""
+    """Each model's likeliest log."""
+    return {model: paths[0] for model, paths in logs_by_model(folder, models).items()}
+
+
+def logs_by_model(folder: Path, models: list[str]) -> dict[str, list[Path]]:
+    """The files that name a model inside, or else the one that is named after it. That name always comes first."""
     files = sorted(path for path in folder.glob("*") if path.suffix.lower() in (".txt", ".log") and path.is_file())
     named = {path: _model_in(path) for path in files}
-    found: dict[str, Path] = {}
+    found: dict[str, list[Path]] = {}
     for model in models:
         own = [path for path in files if named[path] == model]
         if own:
-            found[model] = min(own, key=lambda path: path.stem != log_stem(model))
+            found[model] = sorted(own, key=lambda path: path.stem != log_stem(model))
     unclaimed = {folded(path.stem): path for path in files if named[path] not in found}
     for model in models:
         stem = folded(log_stem(model))
         for candidate in (stem, stem.replace(":", "_")):
             if model not in found and candidate in unclaimed:
-                found[model] = unclaimed.pop(candidate)
+                found[model] = [unclaimed.pop(candidate)]
     return found
 
 

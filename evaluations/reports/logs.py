@@ -29,6 +29,8 @@ _LINE = re.compile(
 )
 _REWARD = re.compile(rf"reward\s*=\s*({_NUMBER})\s*,?\s*done\s*=", re.IGNORECASE)
 _SCORE = re.compile(rf"\s*({_NUMBER})\s*(?:/\s*1(?:[.,]0*)?)?(?!\s*[\d/.,%])")
+_QUOTED = re.compile(r"\s*(?:Opening|Reply|Why):")
+_ERROR = re.compile(r"\[ERROR\]|^\W*ERROR\b|^Traceback \(")
 _HTTP_ERROR = re.compile(r"Error code: ([45]\d\d)\b")
 
 
@@ -43,6 +45,8 @@ class Log:
     scored_steps: int = 0
     unscored: int = 0
     error_type: str = ""
+    never_played: set[int] = field(default_factory=set)
+    """The tasks in which an error came before any step, and no step followed."""
 
 
 def model_named_in(path: Path) -> str | None:
@@ -82,13 +86,14 @@ class _Reader:
         self._steps = 0
         self._repeats_of: tuple[int, str | None] = (0, None)
         self._repeats: list[float] = []
+        self._played: set[int] = set()
 
     def read(self, line: str) -> str | None:
         """Takes in one line, and says what is wrong with it, if anything."""
         match = _LINE.match(line)
         if match is None:
-            if not self.log.error_type and (error := _HTTP_ERROR.search(line)):
-                self.log.error_type = f"http_{error[1]}"
+            if not _QUOTED.match(line):
+                self._other(line)
         elif match["task"]:
             if int(match["task"]) != self._task:
                 self._task, self._case, self._steps = int(match["task"]), None, 0
@@ -106,7 +111,17 @@ class _Reader:
             self.log.final = _score(match["final"])
         return None
 
+    def _other(self, line: str) -> None:
+        refusal = _HTTP_ERROR.search(line)
+        if refusal and not self.log.error_type:
+            self.log.error_type = f"http_{refusal[1]}"
+        if (refusal or _ERROR.search(line)) and self._task is not None and self._task not in self._played:
+            self.log.never_played.add(self._task)
+
     def _step(self, number: int, line: str) -> str | None:
+        if self._task is not None:
+            self._played.add(self._task)
+            self.log.never_played.discard(self._task)
         self._steps = 1 if number == 1 else self._steps + 1
         self.log.steps += 1
         # The last one, because the action before it is the agent's own text.
@@ -121,6 +136,11 @@ class _Reader:
             return "the grader score is not a number from 0 to 1"
         if self._task is None:
             return "a grader score comes before any TASK line"
+        if self._task in self.log.never_played and not score:
+            self.log.unscored += 1
+            return None
+        self._played.add(self._task)
+        self.log.never_played.discard(self._task)
         if self._case is None or (self._task, self._case) != self._repeats_of:
             self.close_case()
         self._repeats_of = self._task, self._case

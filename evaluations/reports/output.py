@@ -1,4 +1,4 @@
-"""The files that show results: summary.csv, results.json and the charts."""
+"""The files that show results: summary.csv, results.json, report.html and the charts."""
 
 import csv
 import json
@@ -6,8 +6,11 @@ import os
 from pathlib import Path
 from typing import Any
 
+from evaluations.reports.page import render_page
 from evaluations.reports.results import ModelResult, Results
 from evaluations.reports.text import ReportError, as_cell
+
+_FROM_DETAILS = {"cost", "flags", "missed_criteria", "tags", "figures"}
 
 
 def write_report(results: Results, folder: Path) -> None:
@@ -16,13 +19,15 @@ def write_report(results: Results, folder: Path) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         _write_summary(results, folder)
+        counts = {each.name: each.model_dump(include=_FROM_DETAILS) for each in results.details.contenders}
         document = {
             "timestamp": results.timestamp,
             "tasks": [{"number": number, "name": name} for number, name in results.tasks.items()],
-            "models": [_as_json(model, folder) for model in results.models],
+            "models": [_as_json(model, folder) | counts.get(model.name, {}) for model in results.models],
             "warnings": results.warnings,
         }
         (folder / "results.json").write_text(json.dumps(document, indent=2) + "\n", encoding="utf-8")
+        (folder / "report.html").write_text(render_page(results), encoding="utf-8")
         draw_charts(results, folder)
     except OSError as error:
         raise ReportError(f"Cannot write to {folder}: {error.strerror}.") from None

@@ -1,15 +1,16 @@
 """What a report shows, and how it is read from a bundle: the CSV's scores, checked against the logs."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from statistics import fmean
 
 from deskbench.statistics import Estimate, Tally, suite_estimate
 from deskbench.text import one_line
-from evaluations.reports.locate import Sources, match_logs
+from evaluations.reports.details import Details, details_path, read_details
+from evaluations.reports.locate import Sources, logs_by_model
 from evaluations.reports.logs import Log, read_log
-from evaluations.reports.table import Row, read_table
+from evaluations.reports.table import Row, read_table, status_by
 from evaluations.reports.text import ReportError, log_stem, read_lines
 
 # Logs give their average to two decimals.
@@ -57,16 +58,31 @@ class Results:
     models: list[ModelResult]
     """Best first."""
     warnings: list[str]
+    details: Details = field(default_factory=Details)
+    """Its contenders are among `models`, and in their order."""
 
 
 def read_results(sources: Sources) -> Results:
     warnings: list[str] = []
     rows = read_table(sources.table, warnings)
-    paths = match_logs(sources.logs, [row.model for row in rows])
-    models = [_result(row, paths.get(row.model), sources.logs, warnings) for row in rows]
+    paths = logs_by_model(sources.logs, [row.model for row in rows])
+    models = best_first([_result(row, paths.get(row.model, []), sources.logs, warnings) for row in rows])
     names = _task_names(sources.manifest, warnings)
     tasks = {number: names.get(number, f"Task {number}") for number in rows[0].scores}
-    return Results(sources.timestamp, tasks, best_first(models), warnings)
+    details = _details_for(models, read_details(details_path(sources.manifest), warnings))
+    return Results(sources.timestamp, tasks, models, warnings, details)
+
+
+def _details_for(models: list[ModelResult], details: Details) -> Details:
+    """Less the contenders whose rows have since been removed from the CSV, or given another score."""
+    stored = {contender.name: contender for contender in details.contenders}
+    kept = {
+        model.name: stored[model.name]
+        for model in models
+        if model.name in stored and not _differ(model.average.mean or 0, stored[model.name].mean or 0)
+    }
+    pairs = [pair for pair in details.pairs if pair.first in kept and pair.second in kept]
+    return details.model_copy(update={"contenders": list(kept.values()), "pairs": pairs})
 
 
 def best_first(models: list[ModelResult]) -> list[ModelResult]:
@@ -83,25 +99,64 @@ def model_result(row: Row, log: Log | None, log_path: Path | None) -> ModelResul
     return ModelResult(row.model, row.status, average, tasks, log, log_path)
 
 
-def _result(row: Row, path: Path | None, folder: Path, warnings: list[str]) -> ModelResult:
-    log = None
-    if path is None:
-        warnings.append(f"{row.model}: the log {folder / log_stem(row.model)}.txt is missing.")
+def _result(row: Row, paths: list[Path], folder: Path, warnings: list[str]) -> ModelResult:
+    if paths:
+        path, log = _own_log(row, paths, warnings)
     else:
-        try:
-            log = read_log(path, warnings)
-        except ReportError as error:
-            warnings.append(f"{row.model}: {error}")
+        path = log = None
+        warnings.append(f"{row.model}: the log {folder / log_stem(row.model)}.txt is missing.")
+    played = _without_unplayed(row, log, warnings)
     if log is not None:
-        overall = suite_estimate(log.tasks[number] for number in row.scores)
-        warnings.extend(f"{row.model}: {problem}" for problem in _disagreements(row, log, overall))
+        # The log's own average counts the zeros that were just left out.
+        checked = log if played == row else replace(log, final=None)
+        warnings.extend(f"{row.model}: {problem}" for problem in _disagreements(played, checked))
+    row = played
     given = [score for score in row.scores.values() if score is not None]
     if row.average is not None and len(given) == len(row.scores) and _differ(row.average, fmean(given)):
         warnings.append(f"{row.model}: the CSV's average is {row.average}, but its tasks average {fmean(given):.3f}.")
     return model_result(row, log, path)
 
 
-def _disagreements(row: Row, log: Log, overall: Estimate | None) -> list[str]:
+def _own_log(row: Row, paths: list[Path], warnings: list[str]) -> tuple[Path, Log | None]:
+    """Of several, such as a first try and a rerun, the one that bears the row out."""
+    read = []
+    for path in paths:
+        problems: list[str] = []
+        try:
+            log = read_log(path, problems)
+        except ReportError as error:
+            log, problems = None, [f"{row.model}: {error}"]
+        read.append((path, log, problems))
+    agreeing = [each for each in read if each[1] is not None and not _disagreements(row, each[1])]
+    path, log, problems = (agreeing or read)[0]
+    if len(paths) > 1 and not (agreeing and path.stem == log_stem(row.model)):
+        why = "because it agrees with the CSV" if agreeing else "though none agrees with the CSV"
+        names = ", ".join(each.name for each in paths)
+        warnings.append(f"{row.model} has {len(paths)} logs: {names}. {path.name} is used, {why}.")
+    warnings.extend(problems)
+    return path, log
+
+
+def _without_unplayed(row: Row, log: Log | None, warnings: list[str]) -> Row:
+    """Some tools write 0.0 for a task that was never played. That is no score."""
+    failed = row.status in ("Error", "Timeout")
+    is_blank = log is None or not (log.steps or any(tally.cases for tally in log.tasks.values()))
+    never_ran = is_blank and not any(row.scores.values()) and (failed or bool(log and log.error_type))
+    unplayed = [n for n, score in row.scores.items() if score == 0 and (never_ran or (log and n in log.never_played))]
+    if not unplayed:
+        return row
+    scores = row.scores | dict.fromkeys(unplayed)
+    given = [score for score in scores.values() if score is not None]
+    if not failed:
+        tasks = f"task{'s' * (len(unplayed) > 1)} {', '.join(map(str, unplayed))}"
+        warnings.append(f"{row.model}: the log shows an error and no step in {tasks}, so the CSV's 0.0 is no score.")
+    return Row(
+        row.model, row.status if failed else status_by(scores), scores, round(fmean(given), 4) if given else None
+    )
+
+
+def _disagreements(row: Row, log: Log) -> list[str]:
+    overall = suite_estimate(log.tasks[number] for number in row.scores)
     if overall is None and log.final is None and row.status == "Completed":
         return ["the CSV says Completed, but the log holds no score."]
     problems = []

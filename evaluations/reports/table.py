@@ -103,10 +103,9 @@ def _columns(path: Path, header: list[str]) -> dict[str | int, int]:
     for key, position in _keys(header):
         if columns.setdefault(key, position) != position:
             raise ReportError(f"{path.name} has two columns for {quoted(header[position])}.")
-    for key, title in (("status", "Status"), ("average", "Average Score")):
-        if key not in columns:
-            raise ReportError(f"{path.name} has no {title} column.")
-    if not 1 <= len(columns) - len(_COLUMNS) <= MAX_TASKS:
+    if "average" not in columns:
+        raise ReportError(f"{path.name} has no Average Score column.")
+    if not 1 <= len(columns.keys() - _COLUMNS.keys()) <= MAX_TASKS:
         raise ReportError(f"{path.name} needs from 1 to {MAX_TASKS} columns named Task 1, Task 2 and so on.")
     return columns
 
@@ -116,7 +115,8 @@ def _read_row(cells: list[str], columns: dict[str | int, int], width: int) -> Ro
         raise _BrokenRow(f"it has {len(cells)} cells, and the header has {width}")
     short = len(cells) <= max(columns.values())
     cells = cells + [""] * (width - len(cells))
-    model, status = one_line(from_cell(cells[columns["model"]])), cells[columns["status"]]
+    model = one_line(from_cell(cells[columns["model"]]))
+    status = cells[columns["status"]] if "status" in columns else "Completed"
     if not model:
         raise _BrokenRow("it has no model name")
     if status.capitalize() not in STATUSES:
@@ -125,7 +125,14 @@ def _read_row(cells: list[str], columns: dict[str | int, int], width: int) -> Ro
         raise _BrokenRow("it has fewer cells than the header")
     tasks = sorted(key for key in columns if isinstance(key, int))
     scores = {task: _score(cells[columns[task]], f"Task {task}") for task in tasks}
+    if "status" not in columns:
+        status = status_by(scores)
     return Row(model, status.capitalize(), scores, _score(cells[columns["average"]], "Average Score"))
+
+
+def status_by(scores: dict[int, float | None]) -> str:
+    given = sum(score is not None for score in scores.values())
+    return "Completed" if given == len(scores) else "Partial" if given else "Error"
 
 
 def _score(cell: str, column: str) -> float | None:

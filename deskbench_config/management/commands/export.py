@@ -14,7 +14,8 @@ from deskbench_config.management.index import SUMMARIES
 from episodes.export import as_chat, each_episode
 from episodes.models import Episode
 from episodes.records import record
-from episodes.selectors import group_named, of_tasks
+from episodes.selectors import of_tasks
+from evaluations.selectors import episode_group
 from workers.commands import DatabaseCommand
 
 
@@ -59,7 +60,7 @@ class Command(DatabaseCommand):
 def _select(options: dict[str, Any]) -> QuerySet[Episode]:
     episodes = Episode.objects.exclude(status=Episode.Status.RESERVED)
     if options["run"]:
-        episodes = episodes.filter(group__in=[group_named(run) for run in options["run"]])
+        episodes = episodes.filter(group__in=[episode_group(run) for run in options["run"]])
     episodes = of_tasks(episodes, options["task"] or ())
     lookups = {"score__gte": "min_score", "score__lte": "max_score"}
     return episodes.filter(**{lookup: options[name] for lookup, name in lookups.items() if options[name] is not None})

@@ -8,10 +8,14 @@ import pytest
 from evaluations.reports.cli import main
 
 ROOT = Path(__file__).parents[3]
-BUILT = {"summary.csv", "results.json", "average_scores.png", "task_heatmap.png", "efficiency_scatter.png"}
+BUILT = {"report.html", "summary.csv", "results.json"} | {
+    "average_scores.png",
+    "task_heatmap.png",
+    "efficiency_scatter.png",
+}
 
 
-def test_the_script_builds_five_files_without_django(older, tmp_path):
+def test_the_script_builds_its_files_without_django(older, tmp_path):
     arguments = ["--run-dir", older, "--output-dir", tmp_path / "out", "--strict"]
     script = [sys.executable, "-X", "importtime", ROOT / "benchmark_report.py"]
     done = subprocess.run([*script, *arguments], capture_output=True, text=True, check=True)

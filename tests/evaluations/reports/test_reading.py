@@ -106,7 +106,7 @@ def test_a_broken_log_line_is_named(table, qwen_log):
         (b"", "no header"),
         (b"PK\x03\x04", "workbook"),
         (b"Model,Status,Task 1,Average Score\n", "no row"),
-        (b"Model,Task 1,Average Score\nm,1,1\n", "no Status column"),
+        (b"Model,Status,Task 1\nm,Completed,1\n", "no Average Score column"),
         (b"Model,Status,Task 1,task_1,Average Score\n", "two columns"),
         (b"Model,Status,Task 1,Average\n" + b"".join(b"m%d,Error,,\n" % n for n in range(201)), "more than 200"),
         (b"x" * 1_000_001, "longer than"),
@@ -117,3 +117,47 @@ def test_a_file_that_cannot_be_read_says_why(table, content, cause):
     table.write_bytes(content)
     with pytest.raises(ReportError, match=cause):
         read_results(from_table(table))
+
+
+def one_model(folder, table, **logs):
+    (folder / "logs").mkdir()
+    (folder / "leaderboard.csv").write_text(table)
+    for stem, text in logs.items():
+        (folder / "logs" / f"{stem}.txt").write_text(f"Model: m\n{text}")
+    results = read_results(from_table(folder / "leaderboard.csv"))
+    return results.models[0], " ".join(results.warnings)
+
+
+@pytest.mark.parametrize(("cells", "status"), [("0.5,1,0.75", "Completed"), ("0.5,,0.5", "Partial"), (",,", "Error")])
+def test_without_a_status_column_the_scores_give_the_status(tmp_path, cells, status):
+    model, _ = one_model(tmp_path, f"Model,Size,Task1,Task2,Average\nm,8B,{cells}\n")
+    assert (model.status, model.tasks[1].mean) == (status, None if status == "Error" else 0.5)
+
+
+REFUSED = "  [ERROR] Task failed: Error code: 400 - unknown model\n"
+SCORED = "Step 01: x -> reward=1, done=True\nGRADER SCORE: {} / 1.0\n"
+
+
+@pytest.mark.parametrize(
+    ("row", "log", "status", "scores"),
+    [
+        ("Completed,0,0,0", f"TASK 1/2\n{REFUSED}", "Error", [None, None, None]),
+        ("Completed,0,0,0", f"TASK 1/2\n{REFUSED}GRADER SCORE: 0.0\nFINAL SCORES: Avg 0", "Error", [None, None, None]),
+        ("Timeout,0,0,0", "", "Timeout", [None, None, None]),
+        ("Completed,1,0,0.5", f"TASK 1/2\n{SCORED.format(1)}TASK 2/2\n{REFUSED}", "Partial", [1, None, 1]),
+        ("Completed,0,0,0", f"TASK 1/2\n{REFUSED}{SCORED.format(0)}TASK 2/2\n{SCORED.format(0)}", "Completed", [0] * 3),
+    ],
+)
+def test_a_zero_for_what_was_never_played_is_no_score(tmp_path, row, log, status, scores):
+    model, warned = one_model(tmp_path, f"Model,Status,Task 1,Task 2,Average\nm,{row}\n", m=log)
+    assert (model.status, [model.tasks[1].mean, model.tasks[2].mean, model.average.mean]) == (status, scores)
+    assert ("0.0 is no score" in warned) == bool(warned) == (not row.startswith(status))
+
+
+@pytest.mark.parametrize(("score", "used", "why"), [(1, "b.txt", "because it agrees"), (0.5, "a.txt", "none agrees")])
+def test_of_two_logs_the_one_that_agrees_is_used_and_both_are_named(tmp_path, score, used, why):
+    logs = {"a": f"TASK 1/1\n{SCORED.format(0)}", "b": f"TASK 1/1\n{SCORED.format(1)}"}
+    model, warned = one_model(tmp_path, f"Model,Status,Task 1,Average\nm,Completed,{score},{score}\n", **logs)
+    assert (model.log_path.name, "in the CSV but" in warned) == (used, score != 1)
+    assert "has 2 logs: a.txt, b.txt" in warned
+    assert why in warned
