@@ -165,3 +165,18 @@ class Share(models.Model):
 
     def __str__(self) -> str:
         return f"{self.size} of run {self.run_id}"
+
+
+class StartReceipt(models.Model):
+    """A Start form of the admin that has been sent, so that sending it again starts nothing."""
+
+    digest = models.CharField(primary_key=True, max_length=64)
+    run = models.ForeignKey(
+        Run, null=True, on_delete=models.CASCADE, related_name="+", help_text="Empty while it is being made."
+    )
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"receipt for run {self.run_id}"
