@@ -21,7 +21,7 @@ _ARGUMENTS = {
     "trace_payment": "transaction",
 }
 _PAGE_OF_NEED = dict(zip(NEEDS, ("charges", "lost-cards", "failed-payments", "fees", "loans"), strict=True))
-_GENEROUS = {"grants_all": True, "ignoring": ("identity", "unasked_duty", "reconciling")}
+_GENEROUS: Json = {"grants_all": True, "ignoring": ("identity", "unasked_duty", "reconciling")}
 
 
 class _NotShown(Exception):

@@ -19,7 +19,7 @@ LOAN_YEARS = (2, 3, 4, 5)
 LOAN_STEP = 10_000
 
 _NO, _YES = False, True
-_UPPER_TIERS = ([], ["Platinum"], ["Gold", "Platinum"])
+_UPPER_TIERS: Sequence[list[str]] = ([], ["Platinum"], ["Gold", "Platinum"])
 
 # Which conditions apply. Within each group, some combinations are held back for `test`.
 _LOGIC: dict[str, dict[str, Sequence[Any]]] = {

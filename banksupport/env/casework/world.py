@@ -81,7 +81,7 @@ class Bank(World):
     def security_answers(self, shown: Collection[str]) -> tuple[int, int]:
         """Of the handbook's questions that have been asked, how many were answered rightly and how many not."""
         name = self.facts["caller"]["name"]
-        person = next((each for each in self.facts["customer"]["holders"] if each["name"] == name), {})
+        person: Json = next((each for each in self.facts["customer"]["holders"] if each["name"] == name), {})
         asked = [topic for topic in self.facts["rules"]["questions"] if f"ask:{topic}" in shown]
         right = sum(topic in person and self.facts["answers"][topic]["value"] == person[topic] for topic in asked)
         return right, len(asked) - right

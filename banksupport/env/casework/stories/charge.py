@@ -90,6 +90,7 @@ def _subscription(draft: Draft, card: Json, cancelled_before: bool) -> tuple[Mer
     dice, biller = draft.dice, draft.fresh(names.BILLERS)
     day = draft.ago(2, 18)
     day = min(day, f"{day[:8]}28")
+    cancelled: str | None
     if cancelled_before:
         cancelled = plus(day, -dice.between(1, 20))
     else:
