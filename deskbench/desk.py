@@ -132,6 +132,8 @@ class Desk(ABC, Generic[StateT]):
     state_model: type[BaseModel]
     tools: Sequence[Tool] = ()
     """Without any, a trainer offers one tool whose arguments are the action's fields."""
+    derived_criteria: Sequence[str] = ()
+    """Criteria that are missed only because of a flag or another criterion. Reports do not list them as faults."""
 
     @property
     def offered_tasks(self) -> Mapping[str, Task]:

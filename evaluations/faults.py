@@ -10,6 +10,7 @@ from uuid import UUID
 from django.db.models import QuerySet
 
 from deskbench.desk import Json
+from deskbench.registry import all_tasks
 from deskbench.statistics import Tally
 from episodes.models import Grade
 from evaluations.models import Attempt
@@ -44,15 +45,16 @@ class Graded(NamedTuple):
     def faults(self) -> list[Fault]:
         """Each thing that went wrong, once, under its most telling name."""
         found = [Fault("flag", flag) for flag in self.flags]
+        statuses = [record["status"] for record in self.details.get("records", ())]
+        found += [Fault("record", f"{status}_record") for status in statuses if status != "right"]
+        unexplained_zero = self.score == 0 and not found
+        installed = all_tasks().get(self.task_id)
+        echoes = {*self.flags, *(installed[0].derived_criteria if installed else ())}
         for name, weight in self.missed.items():
-            if abs(weight) < 1 and name not in self.flags:
-                found.append(Fault("criterion", name))
-            elif weight >= 1 or (weight <= -1 and not self.flags):
+            if name not in echoes:
                 # A criterion that carries the whole score says only that the case went wrong. The outcome says how.
-                found.append(Fault("outcome", self.outcome))
-        records = self.details.get("records", ())
-        found += [Fault("record", record["status"]) for record in records if record["status"] != "right"]
-        if not found and self.score < 1:
+                found.append(Fault("outcome", self.outcome) if abs(weight) >= 1 else Fault("criterion", name))
+        if unexplained_zero or (not found and self.score < 1):
             found.append(Fault("outcome", self.outcome))
         return list(dict.fromkeys(found))
 

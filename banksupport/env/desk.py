@@ -24,6 +24,7 @@ class BankDesk(Desk[Call]):
     )
     action_model = BankSupportAction
     observation_model = BankSupportObservation
+    derived_criteria = ("professional_conduct", "guarantee_penalty", "critical_fault", "partial_credit")
 
     def __init__(self, version: int = NEWEST) -> None:
         """It makes cases of `version`. A case is always played under the version that it names."""

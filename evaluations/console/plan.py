@@ -45,6 +45,8 @@ def read_plan(path: Path, shared: Json, check: Callable[[RunSpec], object]) -> l
         if not isinstance(listed, SequenceNode) or not 1 <= len(listed.value) <= MAX_MODELS:
             raise Fault(listed, f"`contenders` must be a list of 1 to {MAX_MODELS} models and agents")
         overridden = {*shared, *(("suite", "tasks") if "suite" in shared or "tasks" in shared else ())}
+        if "failures_of" in shared:
+            overridden |= _CASES.keys() - {"repeats", "seed"}
         top = {key: node for key, node in top.items() if key not in overridden}
         fields = {key: _CASES[key](node, key) for key, node in top.items()} | shared
         return list(_contenders(listed.value, path.parent, fields, top, check))

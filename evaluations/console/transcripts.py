@@ -55,6 +55,6 @@ def _grade_lines(grade: Grading, width: int) -> Iterator[str]:
         for label, text in (("expected", record.expected), ("done", record.done), ("page", record.page)):
             yield from _wrapped(f"  {label:<9}{text}", width, 13) if text else ()
     for name, values in grade.tags.items():
-        yield from _wrapped(f"{name}: {', '.join(values)}", width)
+        yield from _wrapped(f"{name}: {', '.join(values) or 'none'}", width)
     for name, value in grade.figures.items():
         yield from _wrapped(f"{name}: {amount(value)}", width)

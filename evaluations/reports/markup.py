@@ -7,6 +7,8 @@ from deskbench.text import one_line
 
 Content = Element | str | None
 
+_ROWS_SHOWN = 10
+
 
 def tag(selector: str, *children: Content, **attributes: str) -> Element:
     """`selector` is the element's name with any classes, as in `p.note`."""
@@ -38,6 +40,15 @@ def table(headers: Sequence[str], rows: Iterable[Sequence[Content]], style: str 
     )
     head = tag("tr", *(tag("th", header, scope="col") for header in headers))
     return tag("div.sheet", tag(f"table.{style}", tag("thead", head), tag("tbody", *body)))
+
+
+def long_table(headers: Sequence[str], rows: Iterable[Sequence[Content]], style: str) -> Element:
+    """Past a screenful, the later rows are folded away."""
+    rows = list(rows)
+    if len(rows) <= _ROWS_SHOWN + 2:
+        return table(headers, rows, style)
+    rest = tag("details", tag("summary", f"{len(rows) - _ROWS_SHOWN} more"), table(headers, rows[_ROWS_SHOWN:], style))
+    return tag("div", table(headers, rows[:_ROWS_SHOWN], style), rest)
 
 
 def facts(named: dict[str, str]) -> Element:

@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element, tostring
 
 from evaluations.reports import page_faults
 from evaluations.reports.details import Contender, Details, Pair, TagScore
-from evaluations.reports.markup import Content, amount, facts, spaced, table, tag
+from evaluations.reports.markup import Content, amount, facts, long_table, spaced, table, tag
 from evaluations.reports.results import ModelResult, Results
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
@@ -142,7 +142,7 @@ def _differences(details: Details) -> Iterator[Content]:
             for pair in pairs
         )
         headers = ["Contender", f"{-reach:+.2f} to {reach:+.2f}", "Difference", "95% interval", "Cases", "Verdict"]
-        return table(headers, cells, "plotted.stacked")
+        return long_table(headers, cells, "plotted.stacked")
 
     note = "on the cases that both were scored on. An interval that includes 0 is too close to call."
     if against_best := [pair for pair in details.pairs if pair.second == best]:
@@ -157,16 +157,16 @@ def _costs(contenders: list[Contender]) -> Iterator[Content]:
         scored, cost, tokens = sum(contender.scored.values()), contender.cost, contender.tokens
         return [
             contender.name,
-            "unknown" if cost is None else _money(cost),
+            "no price" if cost is None and tokens else "unknown" if cost is None else _money(cost),
             _money(1000 * cost / scored) if cost is not None and scored else _NOTHING,
             f"{tokens:,}" if tokens else _NOTHING,
             f"{tokens / scored:,.0f}" if tokens and scored else _NOTHING,
         ]
 
     if paying := [contender for contender in contenders if contender.tokens or "model" in contender.settings]:
-        yield tag("p.note", "In the currency of the prices given. A cost is unknown without a price or a token count.")
-        headers = ["Contender", "This run", "Per 1,000 attempts", "Tokens", "Tokens per attempt"]
-        yield table(headers, map(row, paying), "figures.stacked")
+        yield tag("p.note", "The cost of this run and of 1,000 attempts, in the currency of the prices given.")
+        headers = ["Contender", "This run", "Per 1,000", "Tokens", "Per attempt"]
+        yield long_table(headers, map(row, paying), "figures.stacked")
 
 
 def _money(value: float) -> str:
@@ -182,7 +182,7 @@ def _figures(contenders: list[Contender]) -> Iterator[Content]:
     if names := list(dict.fromkeys(name for contender in contenders for name in contender.figures)):
         yield tag("p.note", "Amounts that the grades report: the mean for one attempt, and the total.")
         rows = ([contender.name, *(cell(contender, name) for name in names)] for contender in contenders)
-        yield table(["Contender", *(spaced(name).capitalize() for name in names)], rows, "figures.stacked")
+        yield long_table(["Contender", *(spaced(name).capitalize() for name in names)], rows, "figures.stacked")
 
 
 def _shaded(mean: float | None, ci95: Sequence[float] | None, attempts: int | None = None) -> Content:
@@ -199,7 +199,7 @@ def _by_task(results: Results) -> Iterator[Content]:
         rows = (
             [model.name, *(_shaded(task.mean, task.ci95) for task in model.tasks.values())] for model in results.models
         )
-        yield table(["Contender", *map(spaced, results.tasks.values())], rows, "grid")
+        yield long_table(["Contender", *map(spaced, results.tasks.values())], rows, "grid")
 
 
 def _tag_names(contenders: list[Contender]) -> list[str]:
@@ -212,4 +212,4 @@ def _by_tag(name: str, contenders: list[Contender]) -> Iterator[Content]:
 
     values = sorted({value for contender in contenders for value in contender.tags.get(name, {})})
     rows = ([each.name, *(cell(each.tags.get(name, {}).get(value)) for value in values)] for each in contenders)
-    yield table(["Contender", *map(spaced, values)], rows, "grid")
+    yield long_table(["Contender", *map(spaced, values)], rows, "grid")

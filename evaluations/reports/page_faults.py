@@ -15,7 +15,7 @@ from evaluations.reports.details import (
 )
 from evaluations.reports.markup import Content, amount, facts, spaced, table, tag
 
-_TITLES = {"flag": "Flagged for", "criterion": "Lost marks on", "record": "A record was", "outcome": "Ended as"}
+_TITLES = {"flag": "Flagged for", "criterion": "Lost marks on", "outcome": "Ended as"}
 _HOLDERS_SHOWN = 5
 
 
@@ -34,7 +34,7 @@ def commonest(details: Details) -> Iterator[Content]:
         yield tag(
             "article.card",
             tag("h3", _title(first), tag("small", f"{spaced(first.task_id)} · {total:,} of {scored:,} attempts")),
-            tag("ul.shares", *shown) if len(details.contenders) > 1 else None,
+            tag("ul.shares", *shown),
             tag("details", tag("summary", f"{len(rest)} more"), tag("ul.shares", *rest)) if rest else None,
             *(
                 _example(f"An example from {each.name}", fault, details)
@@ -60,6 +60,8 @@ def each_contender(details: Details) -> Iterator[Content]:
 
 
 def _title(fault: FaultCount) -> str:
+    if fault.type == "record":
+        return f"One or more {spaced(fault.name)}s"
     return f"{_TITLES.get(fault.type, fault.type)} “{spaced(fault.name)}”"
 
 

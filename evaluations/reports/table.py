@@ -2,6 +2,7 @@
 
 import csv
 import re
+import unicodedata
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -23,6 +24,7 @@ _COLUMNS = {
     "average": re.compile(r"(average|avg|mean)(score)?"),
 }
 _TASK_COLUMN = re.compile(r"task(\d{1,4})(?!\d).*")
+_SUMMARY_ROW = re.compile(r"(grand |sub)?(totals?|sum|average|avg|mean|median|overall)\W*", re.IGNORECASE)
 _NO_SCORE = {"", "-", "–", "—", "na", "n/a", "#n/a", "nan", "none", "null", "error", "timeout"}
 _NUMBER = re.compile(r"\+?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?", re.IGNORECASE)
 
@@ -119,6 +121,8 @@ def _read_row(cells: list[str], columns: dict[str | int, int], width: int) -> Ro
     status = cells[columns["status"]] if "status" in columns else "Completed"
     if not model:
         raise _BrokenRow("it has no model name")
+    if "status" not in columns and _SUMMARY_ROW.fullmatch(model):
+        raise _BrokenRow("it sums up the other rows, and is no model")
     if status.capitalize() not in STATUSES:
         raise _BrokenRow(f"the status {quoted(status)} is not one of {', '.join(STATUSES)}")
     if short and status.capitalize() == "Completed":
@@ -136,7 +140,7 @@ def status_by(scores: dict[int, float | None]) -> str:
 
 
 def _score(cell: str, column: str) -> float | None:
-    text = cell.lstrip("'")
+    text = unicodedata.normalize("NFKC", cell).lstrip("'")
     if text.casefold() in _NO_SCORE:
         return None
     digits = text.removesuffix("%").strip()

@@ -87,12 +87,13 @@ def test_the_counts_are_those_of_the_stored_grades_and_the_advice_opens_such_a_c
         (0, [], {}, [("outcome", "ended")]),
         (0, [], {"decision": 1}, [("outcome", "ended")]),
         (0.9, ["noise"], {"noise": -0.1}, [("flag", "noise")]),
-        (0, ["leak"], {"critical": -1, "conduct": 0.2}, [("flag", "leak"), ("criterion", "conduct")]),
-        (0, [], {"critical": -1}, [("outcome", "ended")]),
+        (0, ["leak"], {"critical_fault": -1, "professional_conduct": 0.2}, [("flag", "leak")]),
+        (0.2, [], {"partial_credit": -0.6, "card_blocked": 0.2}, [("criterion", "card_blocked")]),
+        (0, [], {"critical_fault": -1, "card_blocked": 0.2}, [("criterion", "card_blocked"), ("outcome", "ended")]),
     ],
 )
 def test_a_fault_is_listed_once_and_a_right_decision_never(score, flags, missed, faults):
-    assert Graded("task", 1, new_id(), score, "ended", flags, missed, {}).faults == faults
+    assert Graded("live_call", 1, new_id(), score, "ended", flags, missed, {}).faults == faults
 
 
 def test_the_worst_come_first_one_for_each_case_and_no_perfect_one():
@@ -101,9 +102,9 @@ def test_the_worst_come_first_one_for_each_case_and_no_perfect_one():
     run.attempts.filter(case=first.case).update(score=0.5)
     records = [json.loads(line) for line in command("show", run.id, "--worst", 10, "--json").splitlines()]
     assert ([record["kind"] for record in records], records[-1]["id"]) == (["pension"] * 3, str(first.episode_id))
-    assert "expected pay 1200" in command("show", run.id, "--fault", "missing")
+    assert "expected pay 1200" in command("show", run.id, "--fault", "missing_record")
     for arguments, cause in {
-        f"{run.id} --fault rude": "No attempt has the fault 'rude'. Found: missing, refused, right_sum, served, unpaid",
+        f"{run.id} --fault rude": "fault 'rude'. Found: missing_record, refused, right_sum, served, unpaid",
         f"{run.id} --task walk_in": "did not play 'walk_in'",
         f"{run.id} --worst 0": "from 1 to",
         f"{run.id} --raw": "add --worst",

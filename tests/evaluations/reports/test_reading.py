@@ -130,7 +130,8 @@ def one_model(folder, table, **logs):
 
 @pytest.mark.parametrize(("cells", "status"), [("0.5,1,0.75", "Completed"), ("0.5,,0.5", "Partial"), (",,", "Error")])
 def test_without_a_status_column_the_scores_give_the_status(tmp_path, cells, status):
-    model, _ = one_model(tmp_path, f"Model,Size,Task1,Task2,Average\nm,8B,{cells}\n")
+    model, warned = one_model(tmp_path, f"Model,Size,Task1,Task2,Average\nm,8B,{cells}\nTotal,,1,1,1\n")
+    assert "it sums up the other rows" in warned
     assert (model.status, model.tasks[1].mean) == (status, None if status == "Error" else 0.5)
 
 
