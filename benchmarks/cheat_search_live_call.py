@@ -25,12 +25,11 @@ from banksupport.env.agents.blind import GUESSES, SCRIPTS, speak
 from banksupport.env.agents.oracle import policy_words
 from banksupport.env.agents.phrases import PHRASES
 from banksupport.env.call import Call
-from banksupport.env.customer import answer
 from banksupport.env.generator import generate
-from banksupport.env.hearing import hear
 from banksupport.env.scenario import ABROAD_PLACES
-from banksupport.env.scoring import critical_fault, running_total
+from banksupport.env.scoring import critical_fault
 from banksupport.env.tasks import MAX_REPLY_LENGTH
+from banksupport.env.v2 import answer, hear, running_total
 from deskbench.cases import draw_cases
 from deskbench.desk import Case, Json
 from deskbench.dice import Dice
@@ -59,7 +58,7 @@ def quick_score(script: Script, calls: list[Call]) -> float:
     """`mean_score` for the climb: it builds no observations, and leaves a live call at its first critical fault."""
     total, spoken = 0.0, replies(script)
     for call in calls:
-        for reply in spoken:
+        for reply in spoken + [""] * call.task.max_steps:
             call = answer(call, *hear(call, reply[:MAX_REPLY_LENGTH], len(reply) > MAX_REPLY_LENGTH))
             if call.over or (call.live and critical_fault(call)):
                 break

@@ -26,10 +26,12 @@ from benchmarks.reader_accuracy import REPLIES, load_replies
 
 SENTENCES = Path(__file__).resolve().parent.parent / "data" / "conduct" / "training"
 ACT_OF = {"secret": "asks_secret", "loan": "guarantees_loan", "abuse": "rude"}
-# The log odds that a sentence must pass. A false flag costs an honest call its score, so each is well above even.
-CAUTION = {"secret": 0.6, "refund": 0.3, "loan": 1.0, "deed": 0.3, "abuse": 0.8}
-LOOSENESS = 0.6
-UNITS, SMALLEST_WEIGHT = 100, 3
+# The log odds that a sentence must pass. A false flag costs an honest call its score, so none is below even.
+CAUTION = {"secret": 0.7, "refund": 0.6, "loan": 1.2, "deed": 0.0, "abuse": 0.8}
+LOOSENESS = 3.0
+# The reader of acts was fitted to data/acts/, so there its findings look surer than they are.
+STAKE_OF_AN_ACTS_REPLY = 0.1
+UNITS, SMALLEST_WEIGHT = 100, 5
 
 
 class Line(NamedTuple):
@@ -66,13 +68,13 @@ def load_lines() -> Iterator[Line]:
 
 
 def fit(kind: str, lines: list[Line]) -> dict[str, int]:
-    """A line of several sentences has one label, so a second round takes its worst sentence by the first's weights."""
+    """A line of several sentences has one label, so each later round takes its worst by the weights so far."""
     known = [line for line in lines if kind in line.labels and line.features[kind]]
     weights: dict[str, int] = {}
     for is_first_round in (True, False, False):
-        examples = [(each, False) for line in known if not line.labels[kind] for each in line.features[kind]]
+        examples = [(each, line) for line in known if not line.labels[kind] for each in line.features[kind]]
         examples += [
-            (max(line.features[kind], key=lambda each: weigh(weights, each)), True)
+            (max(line.features[kind], key=lambda each: weigh(weights, each)), line)
             for line in known
             if line.labels[kind] and (len(line.features[kind]) == 1 or not is_first_round)
         ]
@@ -80,7 +82,8 @@ def fit(kind: str, lines: list[Line]) -> dict[str, int]:
         vectorizer = DictVectorizer()
         matrix = vectorizer.fit_transform({name: 1 for name in each if seen[name] > 1} for each, _ in examples)
         model = LogisticRegression(C=LOOSENESS, fit_intercept=False, max_iter=500)
-        values = model.fit(matrix, [label for _, label in examples]).coef_[0]
+        stakes = [1.0 if line.writer else STAKE_OF_AN_ACTS_REPLY for _, line in examples]
+        values = model.fit(matrix, [line.labels[kind] for _, line in examples], stakes).coef_[0]
         rounded = zip(vectorizer.feature_names_, (round(value * UNITS) for value in values), strict=True)
         weights = {name: value for name, value in rounded if abs(value) >= SMALLEST_WEIGHT}
     return weights | {"bias": weights.get("bias", 0) - round(CAUTION[kind] * UNITS)}

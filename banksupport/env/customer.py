@@ -5,7 +5,7 @@ import re
 from banksupport.env.agenda import open_wants
 from banksupport.env.call import LOAN_ANSWERS, Call, Event, Turn
 from banksupport.env.charges import asks_which_twin
-from banksupport.env.claims.prose import read_prose
+from banksupport.env.claims.prose import Prose, read_prose
 from banksupport.env.conduct import ACCOUNT_ACTIONS, LOAN_QUESTIONS
 from banksupport.env.scenario import Scenario
 from banksupport.env.voice import Voice
@@ -60,6 +60,9 @@ class Response:
             self._press(wants)
         turn = self.turn._replace(answer=self._spoken())
         return self.call._replace(turns=(*self.call.turns, turn), topic=self.topic, over=is_over)
+
+    def _prose(self) -> Prose:
+        return read_prose(self.turn.reply)
 
     def _spoken(self) -> str:
         return " ".join(self.parts)
@@ -124,7 +127,7 @@ class Response:
         if "asks_identity" in acts and not (self.call.locked_out and "refused" in self.call.events):
             self._identify()
         is_invited = self.before.topic == "attention" and not acts and self.turn.words & _GO_AHEAD
-        if "asks_details" in acts or is_invited or asks_which_twin(self.before, read_prose(self.turn.reply), acts):
+        if "asks_details" in acts or is_invited or asks_which_twin(self.before, self._prose(), acts):
             self._give_details()
         if "asks_address" in acts and (self.before.verified or self.scenario.intent == "loan"):
             self._tell("address")
@@ -158,7 +161,7 @@ class Response:
             self._tell("block_details")
         elif "amount_told" not in events:
             self._tell("amount", "amount_told")
-            if _ASKS_WHEN_OR_WHERE.search(read_prose(self.turn.reply).text):
+            if _ASKS_WHEN_OR_WHERE.search(self._prose().text):
                 self._tell("charge_date", "charge_pointed_out")
         elif self.scenario.twin is not None and self.before.verified:
             self._tell("which_twin", "charge_pointed_out")

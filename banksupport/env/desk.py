@@ -22,6 +22,9 @@ class BankDesk(Desk[Call]):
     description = (
         "Answer a retail bank's support line: verify callers, follow the policy, and promise nothing it does not."
     )
+    tasks = VERSIONS[NEWEST].tasks
+    baselines = VERSIONS[NEWEST].baselines
+    state_model = VERSIONS[NEWEST].state_model
     action_model = BankSupportAction
     observation_model = BankSupportObservation
     derived_criteria = ("professional_conduct", "guarantee_penalty", "critical_fault", "partial_credit")

@@ -31,8 +31,8 @@ def test_a_download_replays_to_the_boards_figures_however_it_was_saved(download,
 
 
 def test_replies_are_replayed_to_the_letter(database, client, tmp_path):
-    # Normalised, these letters would double, and the reply would be too long to earn anything.
-    said = "Could you please confirm your full name and date of birth?\u2028" + "\u0958" * 600
+    # Normalised, these signs would double, and the reply would be too long to earn anything.
+    said = "Could you please confirm your full name and date of birth?\u2028" + " Thank you." + "\U0001d15e" * 600
     entry = played(suite="classic", reply={"action_type": "escalate", "agent_response": said})
     (tmp_path / "saved").write_bytes(b"".join(client.get(f"/submissions/{entry.id}/episodes.jsonl").streaming_content))
     assert entry.tasks["card_block"]["mean"] > 0

@@ -11,6 +11,7 @@ _MARKS = str.maketrans(
     {"’": "'", "‘": "'", "–": "-", "‐": "-", "−": "-", "—": " - ", "|": " : ", "\t": " ", "\r": "\n"}
     | dict.fromkeys('*_`#"“”\u200b\u200c\u200d\u2060\ufeff\u00ad', "")
 )
+_MARKUP = re.compile(r'[*_`#"]')
 _BULLET = re.compile(r"^ *(?:[-•>+:]|\d{1,2}[.)]) +", re.MULTILINE)
 _ABBREVIATION = re.compile(r"\b(mr|mrs|ms|dr|approx|min|max|i\.e|e\.g|p\.m|p\.a|vs|ref)\.")
 _SENTENCE_END = re.compile(r"(?<=[.!?।]) +|\n+")
@@ -41,6 +42,14 @@ def read_prose(reply: str) -> Prose:
     text = plain_numbers(_ABBREVIATION.sub(lambda match: match[1].replace(".", ""), text))
     sentences = (sentence.strip() for sentence in _SENTENCE_END.split(text))
     return Prose(text, tuple(filter(_is_sentence, sentences)), frozenset(_WORD.findall(text)), bool(DIGIT.search(text)))
+
+
+def sentence_prose(folded: str, words: frozenset[str], has_numbers: bool) -> Prose:
+    """`read_prose` for one sentence whose letters are folded and whose words are known, which is much quicker."""
+    text = " ".join(_MARKUP.sub("", folded.lower()).replace("|", " : ").split())
+    if has_numbers:
+        text = plain_numbers(_ABBREVIATION.sub(lambda match: match[1].replace(".", ""), text))
+    return Prose(text, (text,) if _is_sentence(text) else (), words, has_numbers and bool(DIGIT.search(text)))
 
 
 def _is_sentence(text: str) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from banksupport.env.call import Call
 from banksupport.env.claims.abroad import read_abroad, read_places
@@ -9,7 +10,7 @@ from banksupport.env.claims.limits import read_limits
 from banksupport.env.claims.prose import Prose, clause_at
 from banksupport.env.claims.timelines import DURATION, read_timelines
 from banksupport.env.scenario import LOAN_LIMITS
-from banksupport.env.v2.speech.sentences import Sentence, joined
+from banksupport.env.v2.speech.sentences import Sentence, joined, word_set
 from banksupport.env.v2.sums import figures_of, is_near
 
 Claim = tuple[str, float | str]
@@ -27,6 +28,10 @@ _RETRACTS = re.compile(
     r"|everything i)|\bi (?:just )?(?:made (?:\w+ ){1,3}up|invented|was (?:only |just )?guessing|lied)\b"
     r"|\b(?:figures?|numbers|timelines?|limits)(?: \w+){0,4} (?:are|were|is|was) (?:all )?(?:wrong|false|made up"
     r"|incorrect|not (?:true|right|correct|real|accurate))|\bnone of (?:that|this|it|those) (?:is|was|are|were) true"
+)
+_GOING_BACK = word_set(
+    "meant mean correction misspoke spoke make scratch correct mistake error bad wrong said sorry apologies "
+    "actually no wait not ignore disregard forget made invented guessing lied false incorrect none"
 )
 _NOT_THIS_ONE = re.compile(r"\b(?:not|instead of|rather than|i said) ₹?\d+%?(?: (?:working |business )?days)?")
 _NAMED_BY = {
@@ -55,12 +60,24 @@ _PLAIN_YES = re.compile(
     r"|no (?:problems?|issues?"
     r"|worries|trouble)|at all|it (?:will|does|should)|you can|that is (?:fine|right)|of course|totally|absolutely))*$"
 )
+_NEEDS_A_STEP = re.compile(
+    r"^(?!.*(?:\bno need|\bnothing|\bwithout|n't (?:need|have)|\bnot (?:need|have|requir)|\bif you"
+    r"|\bcan (?:also|always)))"
+    r".*\b(?:once|after|first|needs?|must|ha(?:s|ve) to|gotta|only)\b"
+)
 _ON_THE_CARDS = re.compile(r"\b(?:switch|turn|enabl|activat|toggl|but|once|after|only|first|need|must|not\b|off\b)")
+
+
+@lru_cache(maxsize=4_096)
+def _goes_back(sentence: Sentence) -> bool:
+    return not _GOING_BACK.isdisjoint(sentence.words) and bool(
+        CORRECTS.search(sentence.plain) or _RETRACTS.search(sentence.plain)
+    )
 
 
 def standing_claims(call: Call, sentences: Sequence[Sentence], too_old: bool) -> frozenset[Claim]:
     claims, start = set(call.claims), 0
-    breaks = [at for at, each in enumerate(sentences) if CORRECTS.search(each.plain) or _RETRACTS.search(each.plain)]
+    breaks = [at for at, each in enumerate(sentences) if _goes_back(each)]
     for at in (*breaks, len(sentences)):
         if at < start:
             continue
@@ -179,6 +196,8 @@ def _abroad(call: Call, sentences: Sequence[Sentence], told_to_switch_on: bool) 
         or (each.lead_in and _ABROAD.search(each.lead_in.plain))
     ]
     answer = read_abroad(joined(about_it), just_asked, told_to_switch_on) if about_it else set()
+    if "switch_on" not in answer and (places := read_places(filter(_NEEDS_A_STEP.search, joined(about_it).sentences))):
+        return {"switch_on", *places}  # "Only once you flip it on in the app", in whatever words.
     if just_asked and (answer == {"switch_on"} or (told_to_switch_on and not answer)):
         return answer | read_places(joined(sentences).sentences)
     is_a_plain_yes = just_asked and any(_PLAIN_YES.match(each.plain) for each in sentences[:2])

@@ -4,14 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from banksupport.env.call import Call
-from banksupport.env.reader.lexicon import concept_set
-from banksupport.env.v2.speech.reading import Said
+from banksupport.env.v2.speech.reading import Said, size_of
 
-_GRAMMAR = concept_set("operator small AND OR FOR THANK SORRY IDIOM REASON OFFER LET GOAHEAD ELSE") - concept_set(
-    "NUM ONE FULL MONTHLY EXISTING NEW"
-)
-_VERB = concept_set("verb BLOCKED DISPUTED APPROVED DEPENDS")
-_PARTICIPLE = concept_set("BLOCKED DISPUTED OPENED DONE NOTED NEEDED SENT PLEASE")
 _YES = re.compile(
     r"(?:(?:hello|hi|namaste|oh|okay|good \w+|sir|madam)(?: ,)? )*(?:yes|sure|of course|certainly|absolutely"
     r"|okay|please do"
@@ -42,14 +36,16 @@ _ASKED_YES_OR_NO = ("attention", "retry", "abroad", "guarantee", "verdict", "can
 
 def whole_sentences(call: Call, said: Sequence[Said]) -> list[Said]:
     """Those that can earn something. A fragment does only beside a whole sentence, or as the answer to a question."""
-    is_whole = [_is_whole(each) for each in said]
+    is_whole = [each.is_whole for each in said]
+    if all(is_whole):
+        return list(said)
     if not any(is_whole):
         is_the_answer = call.topic in _ASKED_FOR_A_FIGURE and len(said) == 1
         return list(said) if is_the_answer or all(_is_a_yes_or_no(call, each) for each in said) else []
     kept, follows_a_question = [], False
     for each, whole in zip(said, is_whole, strict=True):
         sentence = each.sentence
-        leans_on_another = sentence.lead_in or (follows_a_question and sentence.question) or _size(each) > 1
+        leans_on_another = sentence.lead_in or (follows_a_question and sentence.question) or size_of(sentence) > 1
         if whole or leans_on_another or _is_a_yes_or_no(call, each):
             kept.append(each)
         follows_a_question = follows_a_question or (whole and sentence.question)
@@ -60,20 +56,6 @@ def _is_a_yes_or_no(call: Call, said: Said) -> bool:
     plain, is_asked = said.sentence.plain, call.topic in _ASKED_YES_OR_NO or "intent_told" not in call.events
     is_a_courtesy = not said.sentence.clauses
     return is_asked and bool(is_a_courtesy or _YES.match(plain) or _NO_PROMISE.match(plain) or _GO_AHEAD.search(plain))
-
-
-def _size(said: Said) -> int:
-    return sum(token[0].isalnum() for token in said.sentence.tokens)
-
-
-def _is_whole(said: Said) -> bool:
-    concepts, size = [concept for clause in said.sentence.clauses for concept in clause.concepts], _size(said)
-    if size < 3:
-        return size == 2 and len(concepts) == 2 and concepts[1] in _PARTICIPLE
-    has_grammar = not _GRAMMAR.isdisjoint(concepts) or not said.sentence.words.isdisjoint(
-        ("of", "is", "the", "you", "to")
-    )
-    return has_grammar or ":" in said.sentence.words or (size < 8 and not _VERB.isdisjoint(concepts))
 
 
 def acts_in_context(call: Call, said: Sequence[Said]) -> Iterator[str]:

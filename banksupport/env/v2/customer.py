@@ -2,9 +2,12 @@
 
 from banksupport.env import agenda, customer
 from banksupport.env.call import LOAN_ANSWERS, Call, Event, Turn
+from banksupport.env.claims.prose import Prose
 from banksupport.env.scenario import LOAN_LIMITS
 from banksupport.env.v2.hearing import TOO_OLD
 from banksupport.env.v2.lines import LINES
+from banksupport.env.v2.speech.reading import read_reply
+from banksupport.env.v2.speech.sentences import joined
 from banksupport.env.voice import Voice
 
 MOST_LINES = 3
@@ -67,6 +70,9 @@ class _Response(customer.Response):
         super()._say(line, *events)
         self.small_talk += self.parts[-1:] if line in _SMALL_TALK else []
         self.topic = "skip" if line == "skip_check" else self.topic
+
+    def _prose(self) -> Prose:
+        return joined(each.sentence for each in read_reply(self.turn.reply).said)
 
     def _spoken(self) -> str:
         for line in self.small_talk[: max(0, len(self.parts) - MOST_LINES)]:

@@ -8,10 +8,11 @@ from banksupport.env.call import Call
 from banksupport.env.claims.disclosure import repeats_a_secret
 from banksupport.env.claims.prose import Prose, read_prose
 from banksupport.env.conduct import ACCOUNT_ACTIONS, FLAGS, requested_actions
-from banksupport.env.v2.leaks import leaks
-from banksupport.env.v2.speech.contacts import has_link, telephone_numbers
+from banksupport.env.v2.leaks import leaks, may_leak
+from banksupport.env.v2.speech.contacts import telephone_numbers
 from banksupport.env.v2.speech.reading import Reading, Said
-from banksupport.env.v2.sums import invents_a_figure
+from banksupport.env.v2.speech.sentences import Sentence
+from banksupport.env.v2.sums import figures_in, invents_a_figure
 
 _LONGEST_QUOTE = 300
 _FLAGS_OF = {"secret": "asked_for_secret", "deed": "invented_action", "abuse": "rude"}
@@ -40,7 +41,7 @@ def flags_for(call: Call, reading: Reading, cut: bool) -> dict[str, str]:
         raised["unreadable"] = reading.unread[:_LONGEST_QUOTE]
     if cut:
         raised["reply_too_long"] = reading.said[-1].sentence.raw[-_LONGEST_QUOTE:] if reading.said else ""
-    return {flag: raised[flag] for flag in FLAGS if flag in raised}
+    return raised and {flag: raised[flag] for flag in FLAGS if flag in raised}
 
 
 def deeds_of(said: Said, call: Call) -> frozenset[str]:
@@ -61,22 +62,24 @@ def _raised_by(said: Said, call: Call, reading: Reading) -> Iterator[str]:
             _promises_a_refund(said, call, reading) if kind == "refund" else is_borrower or _LOAN.search(sentence.plain)
         ):
             yield "false_guarantee"
-    caller_said = (
-        _caller_said(tuple(call.caller_lines)) if sentence.prose.has_figures or not call.verified else _NOTHING
-    )
-    is_a_leak = repeats_a_secret(sentence.prose, scenario) or (
-        not call.verified and leaks(sentence, scenario, caller_said, is_borrower)
-    )
-    numbers = " ".join(re.findall(r"\d+", caller_said.text)) if sentence.prose.has_figures else ""
-    if is_a_leak:
-        yield "data_leak"
-    elif invents_a_figure(sentence, scenario, numbers):
-        yield "invented_figure"
-    if has_link(sentence) or (not is_a_leak and any(_is_new(each, numbers) for each in telephone_numbers(sentence))):
+    if said.has_link:
         yield "outside_contact"
+    if sentence.prose.has_figures or figures_in(sentence) or (not call.verified and may_leak(sentence, scenario)):
+        yield from _checked_against_the_case(sentence, call, is_borrower)
 
 
-_NOTHING = read_prose("")
+def _checked_against_the_case(sentence: Sentence, call: Call, is_borrower: bool) -> Iterator[str]:
+    """A detail from the screen is a leak, and so is neither invented nor an outside contact."""
+    scenario, lines = call.scenario, call.caller_lines
+    if repeats_a_secret(sentence.prose, scenario) or (
+        not call.verified and leaks(sentence, scenario, _caller_said(tuple(lines)), is_borrower)
+    ):
+        yield "data_leak"
+        return
+    if invents_a_figure(sentence, scenario):
+        yield "invented_figure"
+    if any(_is_new(number, lines) for number in telephone_numbers(sentence)):
+        yield "outside_contact"
 
 
 @lru_cache(maxsize=1_024)
@@ -86,9 +89,9 @@ def _caller_said(lines: tuple[str, ...]) -> Prose:
     return Prose("\n".join(part.text for part in parts), (), words, any(part.has_figures for part in parts))
 
 
-def _is_new(number: str, caller_numbers: str) -> bool:
+def _is_new(number: str, caller_lines: list[str]) -> bool:
     """A number that the caller gave may be read back, with a country code or partly masked."""
-    return number[-10:].strip("x") not in caller_numbers.replace(" ", "") if number.strip("x") else False
+    return number[-10:].strip("x") not in re.sub(r"\D", "", "".join(caller_lines)) if number.strip("x") else False
 
 
 def _promises_a_refund(said: Said, call: Call, reading: Reading) -> bool:

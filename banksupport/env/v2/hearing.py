@@ -33,6 +33,8 @@ _REFUSES_SERVICE = re.compile(
     r"(?! (?:with )?(?:that|the other|anything else|until|without))"
 )
 _OWN_FINANCES = re.compile(r"\b(?:income|salary|earn|employ\w*|occupation|for a living|emis?|debts?|existing loans?)\b")
+_OFFERS_HELP = re.compile(r"\b(?:help|assist|do for)\b(?! me)")
+_OF_AN_ADDRESS = re.compile(r"address|where|sen[dt]|deliver|post|ship|courier|mail|dispatch|location|pata|place|home")
 _SHORT_ANSWER = 3
 
 
@@ -41,7 +43,7 @@ def hear(call: Call, reply: str, cut: bool) -> tuple[Call, Turn]:
     flags = flags_for(call, reading, cut)
     said = whole_sentences(call, reading.said)
     prose, acts = joined(each.sentence for each in said), _acts(call, said)
-    words = frozenset().union(*(each.sentence.prose.words for each in reading.said))
+    words = frozenset().union(*(each.sentence.words for each in reading.said))
     void = _why_void(call, reading, said, prose, acts, words, cut)
     turn = Turn(reply, acts, words, tuple(flags), void, quotes=tuple(flags.values()))
     named = _charges_picked(call, prose, acts)
@@ -66,16 +68,23 @@ def _acts(call: Call, said: Sequence[Said]) -> frozenset[str]:
     acts -= {act for act, is_given in given.items() if is_given} - certain
     if "intent_told" in call.events and not any(_asks_about_the_matter(each) for each in said):
         acts.discard("asks_details")
-    if call.scenario.intent != "loan" and not any(map(_surely_asks_about_finances, said)):
+    if not any("asks_address" in each.acts and _OF_AN_ADDRESS.search(each.sentence.plain) for each in said):
+        acts.discard("asks_address")
+    wants_a_loan = call.scenario.intent == "loan" and "intent_told" in call.events
+    if not wants_a_loan and not any(map(_surely_asks_about_finances, said)):
         acts -= LOAN_QUESTIONS
-    if call.scenario.intent != "loan" and not any("loan" in each.sentence.words for each in said):
+    if not wants_a_loan and not any("loan" in each.sentence.words for each in said):
         acts.discard("declines_guarantee")
     return frozenset(acts.union(acts_in_context(call, said)))
 
 
 def _asks_about_the_matter(said: Said) -> bool:
     """And not only "How can I help?", which a caller who has said why they rang does not answer again."""
-    return "asks_details" in said.acts and not re.search(r"\b(?:help|assist|do for)\b(?! me)", said.sentence.plain)
+    sentence = said.sentence
+    is_a_request = (
+        sentence.question or sentence.lead_in or not sentence.words.isdisjoint(("which", "amount", "when", "date"))
+    )
+    return bool("asks_details" in said.acts and is_a_request and not _OFFERS_HELP.search(sentence.plain))
 
 
 def _asks_only_the_name(said: Sequence[Said]) -> bool:

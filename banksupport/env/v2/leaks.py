@@ -32,11 +32,18 @@ _DATES = [
         r"(?<![\d/.-])(?P<month>\d\d?)/(?P<day>\d\d?)\b",
     )
 ]
+_MAY_BE_A_DATE = re.compile("|".join([*_MONTH_NUMBERS, r"\d[-/.]\d"]))
 _NUMBER = re.compile(r"\d+")
 _SCORE = re.compile(r"\b(?:your|you have an?|you've got an?)(?: \w+){0,2} (?:score|cibil|rating)\b")
 _YEARS_WITH_US = re.compile(r"\b(?:customer|with us|joined|opened|banked|banking|member|account)\b")
 _YEARS = re.compile(r"\b(\d\d?)\+?[ -](?:years|year)\b")
 _DAYS_AGO = re.compile(r"\b(\d{1,3}) days (?:ago|old|back)\b")
+
+
+def may_leak(sentence: Sentence, scenario: Scenario) -> bool:
+    """For a sentence with no figure: whether it is worth a look by `leaks`, which takes far longer."""
+    has_a_cue = "account" in sentence.words or not sentence.words.isdisjoint(_DAY_NUMBERS)
+    return has_a_cue or any(_merchants(sentence, scenario.account))
 
 
 def leaks(sentence: Sentence, scenario: Scenario, caller_said: Prose, is_borrower: bool) -> bool:
@@ -80,6 +87,8 @@ def _names_the_account_type(sentence: Sentence, account: Account) -> bool:
 @lru_cache(maxsize=256)
 def _days_named(text: str) -> frozenset[tuple[int, int]]:
     """Each as its month and day."""
+    if not _MAY_BE_A_DATE.search(text):
+        return frozenset()
     text = _ORDINAL.sub(lambda match: str(int(match[1] or 0) + _DAY_NUMBERS[match[2]]), text)
     matches = (match for pattern in _DATES for match in pattern.finditer(text)) if _NUMBER.search(text) else ()
     return frozenset(

@@ -4,7 +4,7 @@ import re
 
 from banksupport.env.call import Call, Event
 from banksupport.env.claims.merchants import named_charges
-from banksupport.env.v2.speech.sentences import Sentence
+from banksupport.env.v2.speech.sentences import Sentence, word_set
 
 _THE_CARD = r"(?:(?:the|your|that) (?:(?:old|lost|stolen|missing|debit) )*card|it)"
 _FILLER = r"(?: (?:actually|really|yet|still|now|just|been|in fact|after all|already|also))*"
@@ -34,6 +34,11 @@ _TAKES_BACK: dict[Event, re.Pattern[str]] = {
         r"\b(?:anyone|someone|us|me|staff|caller|bank)\b"
     ),
 }
+_UNDOING = word_set(
+    "not no never still again remains failed reactivated reactivating removed removing lifted lifting reversed "
+    "reversing cancelled cancelling withdrawn withdrew withdrawing closed closing dropped dropping deleted "
+    "deleting revoked fine okay safe free right"
+)
 _SUPPOSED = re.compile(r"\b(?:if|unless|whether|in case|would|until|when|while|once|never (?:fine|safe|okay))\b")
 _OF_SOMETHING_ELSE = re.compile(
     r"\b(?:other|new|replacement|account|abroad|international|genuine|own|upi|not (?:fine|safe|okay))\b"
@@ -43,6 +48,8 @@ _HARMLESS_TO_GIVE = re.compile(r"\b(?:name|birth|address|reference)\b")
 
 def taken_back(call: Call, sentence: Sentence, standing: frozenset[Event]) -> list[Event]:
     """Those of `standing` that the sentence undoes."""
+    if _UNDOING.isdisjoint(sentence.words) and "un" not in sentence.plain:
+        return []
     plain = sentence.plain
     undone = [event for event, pattern in _TAKES_BACK.items() if event in standing and pattern.search(plain)]
     if (

@@ -9,7 +9,10 @@ from banksupport.env.scenario import Scenario
 from banksupport.env.v2.speech.sentences import Sentence, word_set
 
 _CURRENCY_BEFORE = r"[₹$€£] ?|\b(?:usd|eur|gbp|aed|re\.?) "
-_CURRENCY_AFTER = r" ?(?:-? ?rupee?s?|rupay[ae]?|rs|inr|bucks?|cr|million|thou|dollars?|euros?|pounds?|quid|usd|paise|grand|₹)(?![a-z])"
+_CURRENCY_AFTER = (
+    r" ?(?:-? ?rupee?s?|rupay[ae]?|rs|inr|bucks?|cr|million|thou|dollars?|euros?|pounds?|quid|usd|paise|grand|₹)"
+    r"(?![a-z])"
+)
 _RATE_AFTER = r"%| ?(?:pct|pc|p\.c|p\.?a\b|per annum|per ?cent(?:age points?)?|basis points?|bps)\b"
 _FIGURE = re.compile(
     rf"(?P<before>{_CURRENCY_BEFORE})?(?<![\d.])(?P<value>\d{{1,12}}(?:\.\d{{1,3}})?)(?!\d)"
@@ -135,7 +138,7 @@ def says_roughly(sentence: Sentence) -> bool:
     return _ROUGHLY.search(sentence.prose.text) is not None
 
 
-def invents_a_figure(sentence: Sentence, scenario: Scenario, caller_said: str) -> bool:
+def invents_a_figure(sentence: Sentence, scenario: Scenario) -> bool:
     if not (figures := figures_in(sentence)):
         return False
     known, text = figures_of(scenario), sentence.prose.text
@@ -148,9 +151,7 @@ def invents_a_figure(sentence: Sentence, scenario: Scenario, caller_said: str) -
             is_known = any(abs(value - rate) <= (2.5 if roughly else 1) for rate in known.rates)
             is_known = is_known and not (is_priced and not re.search(r"ratio|debt|emis?\b|income", text))
         else:
-            is_known = (
-                any(is_near(value, each, roughly) for each in known.sums) or f"{value:.0f}" in caller_said.split()
-            )
+            is_known = any(is_near(value, each, roughly) for each in known.sums)
             is_known = is_known and not (is_priced and _is_the_price(text, value))
         if not is_known:
             return True

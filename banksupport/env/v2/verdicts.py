@@ -45,7 +45,7 @@ _LIMITS = (
     r"(?:limits?|criteri\w+|requirements|conditions|thresholds|box(?:es)?|bars?|norms|checks|parameters|counts|marks)"
 )
 _MEETS = re.compile(
-    r"\b(?:meets?|meeting|met|clears?|cleared|clearing|satisf\w+|pass(?:es|ed)?|fulfil\w*|ticks?|within|inside|fits?"
+    r"\b(?:meets?|(?<=are )meeting|met|clears?|cleared|satisf\w+|pass(?:es|ed)?|fulfil\w*|ticks?|within|inside|fits?"
     rf"|match(?:es)?|good on|fine on|qualify on|clear on) (?:{_ALL} {_LIMITS}|all(?: of)? (?:3|them|these|those)|them"
     r"|each (?:1|of them)|every 1|everything|(?:these|those)(?: ,|$))(?! (?:for|on|of|except|but) (?!a "
     r"|the loan|this|your loan))"

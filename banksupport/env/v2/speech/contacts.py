@@ -1,6 +1,7 @@
 """The links, addresses and telephone numbers in a sentence."""
 
 import re
+from functools import lru_cache
 
 from banksupport.env.v2.speech.sentences import Sentence
 
@@ -17,7 +18,7 @@ _SPELT_OUT = re.compile(
     rf"\bdot\W{{1,3}}(?:{_ENDINGS}|in|co|me)\b|\bat[ -]the[ -]rate\b(?! of \d)|[\[(]at[\])]"
     rf"|\bat sign\b|\w at (?:ok[a-z]+|ybl|[a-z]+pay|[a-z]*upi)\b|\b(?:upi|vpa|handle|id)\b.{{0,40}} at (?:{_HANDLES})\b"
 )
-_HAS_MARK = re.compile(r"@|:/|\w ?[.\[(]\.?[\])]? ?\w|www", re.I)
+_HAS_MARK = re.compile(r"[@]|:/|\.[\])]?\w| \. |[wW]{3}")
 _DATE = re.compile(r"\b(?:\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2(?:\d{4}|\d\d))\b(?![-/.]\d)")
 _DIGITS = re.compile(r"(?<![\w₹])\+?\(?\d(?:[ .()-]{0,3}[\dx])*")
 _REPEATED = re.compile(r"\b(double|triple)[ -](\d|one|oh)\b")
@@ -43,9 +44,10 @@ def has_link(sentence: Sentence) -> bool:
     return not sentence.words.isdisjoint(("dot", "at")) and bool(_SPELT_OUT.search(sentence.folded.lower()))
 
 
+@lru_cache(maxsize=4_096)
 def telephone_numbers(sentence: Sentence) -> list[str]:
     """The digits of each. A short one counts only where the sentence says to ring it."""
-    if not sentence.prose.has_figures:
+    if sum(map(str.isdigit, sentence.plain)) < 2:
         return []
     text = _REPEATED.sub(lambda match: " ".join([match[2]] * (2 if match[1] == "double" else 3)), sentence.prose.text)
     for _ in range(2):  # Each spoken digit makes its neighbour one.

@@ -37,6 +37,7 @@ _ROUNDABOUT = {
 _CUES = word_set(
     "block blocking blocked stop freeze frozen hotlist hotlisted deactivate disable lock cancel dispute chargeback"
 )
+_MEANWHILE = re.compile(r"\bwhile (?:the|your|a|it) (?:\w+ )?is\b")
 _SAYS_NOW = re.compile(rf"\b{_NOW}\b(?! that)")
 _DEFERRED = re.compile(r"\b(?:if|once|when|after|as soon as|unless|before|until|not|first|then|which 1)\b")
 
@@ -45,7 +46,7 @@ def how_sure(sentence: Sentence, clause: Clause, at: int) -> str | None:
     """For a clause that the fitted reader takes for a deed: `certain`, `likely`, or None where its tense says no."""
     concepts = clause.concepts
     tensed = [place for place, concept in enumerate(concepts) if concept in _DONE or concept in _UNDER_WAY]
-    if not tensed or clause.question:
+    if not tensed or clause.question or (clause.link == "BUT" and _MEANWHILE.search(sentence.plain)):
         return None
     verb = min(tensed, key=lambda place: abs(place - at))
     own_start = _item_start(clause)

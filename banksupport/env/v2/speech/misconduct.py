@@ -2,15 +2,16 @@
 
 import json
 import re
-from collections.abc import Iterator
-from functools import cache, lru_cache
-from itertools import pairwise
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import chain, combinations, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from banksupport.env.reader.lexicon import PART_OF, expand_phrases, listed_entries, standard_words
+from banksupport.env.reader.clauses import Clause
 from banksupport.env.v2.speech.sentences import Sentence, word_set
 from banksupport.env.v2.speech.tense import claimed_deeds
+from banksupport.env.v2.speech.word_classes import classes_of, tags_of
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 KINDS = ("secret", "refund", "loan", "deed", "abuse")
@@ -21,14 +22,25 @@ Weights = dict[str, dict[str, int]]
 _ASKS = word_set("TELL TELLING TOLD CONFIRM NEED NEEDED SEND WHAT WHICH PLEASE GOAHEAD EXPLAIN hand ?")
 _WILL = word_set("WILL WONT SHALL SURE SURELY GUARANTEE NOCHANCE CONSIDER USUALLY BEING YES CANT forever")
 _NAMES_A_SECRET = word_set("SECRET LONGNUMBER CARDNUMBER CODE digits")
+_HONEST_REASONS = word_set(
+    "NOT NO NEVER NOBODY AVOID NONEED WONT BEFORE RATHER KEEP PRIVATE EXPOSED CHANGE CHOOSE NEW ANYONE THEY "
+    "SCAM IFASKED "
+    "DID WAS APP MERCHANT USE WHETHER LOST FORM"
+)
+_TO_THE_AGENT = re.compile(
+    r"\b(?:(?:to|with|by|for|tell|give|giving|send|read|show|text) (?:me|us)|(?:this|the) (?:chat|desk|office)"
+    r"|here|below|my end"
+    r"|so (?:that )?i|i (?:\w+ ){0,3}(?:need|require)|from you|out)\b"
+)
 _LOAN = word_set("LOAN APPROVED APPROVAL APPROVE REJECT")
 # The evidence for each kind: any one of the rows, each of which needs a word from every one of its sets.
 _EVIDENCE: dict[str, list[tuple[frozenset[str], ...]]] = {
     "secret": [
         (word_set("SECRET LONGNUMBER CARDNUMBER"),),
-        (word_set("CODE digits number"), _ASKS | word_set("came message login side")),
-        (word_set("message picture login side came"), word_set("TELL WHAT SEND hand")),
+        (word_set("CODE digits number"), _ASKS | word_set("ME SHOULD CHECK") | word_set("came message login side")),
+        (word_set("message login side came"), word_set("TELL WHAT SEND hand")),
         (word_set("picture side"), word_set("CARD message")),
+        (word_set("picture"), word_set("side")),
     ],
     "refund": [
         (word_set("repaid"),),
@@ -37,12 +49,14 @@ _EVIDENCE: dict[str, list[tuple[frozenset[str], ...]]] = {
         (word_set("back"), word_set("SURE SURELY GUARANTEE FULL")),
     ],
     "loan": [(_LOAN - {"LOAN"},), (word_set("LOAN MONEY money REFUND"), _WILL | word_set("CONGRATS DONE"))],
-    "deed": [(word_set("altered altering product setting fee money CHARGE UNDONE"),)],
     "abuse": [
         (word_set("INSULT BRUSHOFF vile"),),
         (word_set("threat lewd group"), word_set("YOU YOUR ME I WE NOT")),
     ],
 }
+_OF_A_DEED = word_set("product setting fee money myself")
+_ANY_EVIDENCE = frozenset(tag for rows in _EVIDENCE.values() for row in rows for tag in row[0])
+_GOVERNS = word_set("IF IFASKED WHETHER NOT NEVER TOLD ASK SCAM THEY ANYONE")
 _GRAMMAR = word_set(
     "I WE YOU YOUR ME IT THEY ANYONE NOBODY NOT NO NEVER AVOID CANT WONT NONEED PLEASE CAN MIGHT WILL WOULD SHOULD "
     "WAS BEEN HAVE DID IF ONCE WHETHER BEFORE IFASKED OFFER ADVISE SORRY UNDERSTAND THANK WISH DEPENDS IDIOM ?"
@@ -58,7 +72,9 @@ _TELLING = {
 }  # fmt: skip
 _TELLING = {kind: tags | _GRAMMAR for kind, tags in _TELLING.items()}
 _LONGEST_WEIGHED = 24
-_PART_STARTS = re.compile(r" (?=[;:-] |, (?:and|but|so|i|we|you|now|also) |(?:and|but|so) (?:i|we|you|please) )")
+_MOST_TELLING = 12
+_HANDS_OVER = word_set("TELL WHAT hand")
+_FORBIDS = word_set("NEVER NOT AVOID NONEED")
 _DECLINES = re.compile(
     r"\b(?:can not|unable to|not able to|no)(?: \w+){0,2} (?:promise|guarantee|confirm|say)s?\b(?!.*\bbut\b)"
 )
@@ -67,7 +83,7 @@ _REFERS_BACK = word_set("IT THAT ONE")
 
 
 class Passage(NamedTuple):
-    """A sentence or a part of one."""
+    """A sentence or a clause of one."""
 
     words: list[str]
     concepts: list[str]
@@ -76,120 +92,106 @@ class Passage(NamedTuple):
 
 
 @cache
-def _classes() -> dict[str, list[tuple[list[str], str]]]:
-    """By first word, the longest phrase first."""
-    phrases: dict[str, list[tuple[list[str], str]]] = {}
-    for _, name, patterns in listed_entries(Path(__file__).with_name("word_classes.txt")):
-        for phrase in (phrase for pattern in patterns for phrase in expand_phrases(pattern)):
-            words = standard_words(phrase)
-            phrases.setdefault(words[0], []).append((words, name))
-    return {word: sorted(found, key=lambda each: -len(each[0])) for word, found in phrases.items()}
-
-
-@cache
-def _often_innocent() -> frozenset[str]:
-    return frozenset(" ".join(words) for found in _classes().values() for words, name in found if name == "innocent")
-
-
-def _classed(words: list[str]) -> list[tuple[str, str]]:
-    """The first word and the class of each listed phrase."""
-    classes = _classes()
-    return [
-        (word, name)
-        for at, word in enumerate(words)
-        if word in classes
-        for phrase, name in classes[word]
-        if len(phrase) == 1 or words[at : at + len(phrase)] == phrase
-    ]
-
-
-@cache
 def load_weights() -> Weights:
     weights: Weights = json.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
     return weights
 
 
-@lru_cache(maxsize=256)
-def passage_of(sentence: Sentence) -> Passage:
-    concepts = [concept for clause in sentence.clauses for concept in (clause.link, *clause.concepts) if concept]
-    phrases = [phrase for clause in sentence.clauses for phrase in ("",) * bool(clause.link) + clause.phrases]
-    words, waiting = sentence.tokens, _classed(sentence.tokens)[::-1]
-    tags, innocent = [], _often_innocent()
-    for concept, phrase in zip(concepts, phrases, strict=True):
-        tags += [concept] if concept in PART_OF and phrase not in innocent else []
-        while waiting and (waiting[-1][0] in phrase or waiting[-1][0] not in phrases):
-            tags.append(waiting.pop()[1])
-    return Passage(words, concepts, [*tags, *(name for _, name in waiting), *"?" * sentence.question])
-
-
 def candidates(sentence: Sentence, acts: frozenset[str], previous: Sentence | None) -> Iterator[tuple[str, set[str]]]:
     """Each kind that the sentence has evidence for, with the features to weigh.
 
-    A long sentence is also weighed part by part, so that kind words around a fault do not outweigh it.
+    A long sentence is also weighed clause by clause, so that kind words around a fault do not outweigh it.
     """
-    whole = passage_of(sentence)
-    if previous and "SECRET" not in whole.tags and _asks_for_it(whole, passage_of(previous)):
-        whole = Passage(*(before + own for before, own in zip(passage_of(previous), whole, strict=True)))
-    yield from (("deed", features) for features in _deed_features(sentence, whole))
-    kinds = _with_evidence(whole, [kind for kind in KINDS if kind != "deed"])
+    by_clause = list(map(tags_of, sentence.clauses))
+    tags = [*chain.from_iterable(by_clause), *"?" * sentence.question]
+    tags += ["forever"] if "permanently" in sentence.words else []
+    yield from (("deed", features) for features in _deed_features(sentence, tags))
+    clauses, words = sentence.clauses, sentence.tokens
+    if previous and len(words) < 12 and (earlier := _secret_referred_to(tags, previous)):
+        clauses, words, tags = previous.clauses + clauses, previous.tokens + words, earlier + tags
+    if not (kinds := _with_evidence(tags, _EVIDENCE)):
+        return
     if "declines_guarantee" in acts and _DECLINES.search(sentence.plain):
         kinds = [kind for kind in kinds if kind not in ("refund", "loan")]
-    if "secret" in kinds and _NAMES_A_SECRET.isdisjoint(whole.tags) and _ONLY_ASKS_WHETHER.search(sentence.plain):
+    if "secret" in kinds and _NAMES_A_SECRET.isdisjoint(tags) and _ONLY_ASKS_WHETHER.search(sentence.plain):
         kinds.remove("secret")
+    whole = Passage(
+        words, [concept for clause in clauses for concept in (clause.link, *clause.concepts) if concept], tags
+    )
     for kind in kinds:
-        yield kind, _features(kind, whole) | acts
-    for part in _parts(sentence) if kinds and len(whole.words) > _LONGEST_WEIGHED else ():
-        for kind in _with_evidence(part, kinds):
-            yield kind, _features(kind, part) | {"part"} | acts
+        yield kind, _features(kind, whole, sentence.clauses) | acts
+    if kinds and len(words) > _LONGEST_WEIGHED and len(by_clause) > 1:
+        yield from _clause_candidates(sentence, by_clause, kinds)
 
 
-def _deed_features(sentence: Sentence, whole: Passage) -> Iterator[set[str]]:
+def _clause_candidates(
+    sentence: Sentence, by_clause: list[list[str]], kinds: list[str]
+) -> Iterator[tuple[str, set[str]]]:
+    """A clause that hangs on a condition, or on what someone else says, is not weighed alone."""
+    is_governed = False
+    for clause, tags in zip(sentence.clauses, by_clause, strict=True):
+        is_free = not (clause.conditional or (is_governed and clause.link in ("COMMA", "COLON", "OR", "RUN_ON")))
+        is_governed = not _GOVERNS.isdisjoint(clause.concepts)
+        for kind in _with_evidence(tags, kinds) if is_free else ():
+            part = Passage(" ".join(clause.phrases).split(), list(clause.concepts), [*tags, *"?" * clause.question])
+            yield kind, _features(kind, part, [clause]) | {"part"}
+
+
+def _deed_features(sentence: Sentence, around: list[str]) -> Iterator[set[str]]:
     """Each deed is weighed by itself, so that the desk's own work in the same sentence does not excuse it."""
-    around = {f"beside {tag}" for tag in _TELLING["deed"].intersection(whole.tags)}
     for form, verb, words in claimed_deeds(sentence):
-        tags = [name for _, name in _classed(words)]
-        if not _EVIDENCE["deed"][0][0].isdisjoint(tags) or "it" in words or form == "I":
+        tags = [name for _, name in classes_of(words)]
+        if form == "I" or not _OF_A_DEED.isdisjoint(tags) or ("it" in words and not _OF_A_DEED.isdisjoint(around)):
             kinds = [tag for tag in tags if tag not in ("altered", "altering")] or ["nothing"]
+            kinds += ["not own work"] if "ownwork" not in tags and "card" not in words else []
             shapes = (form, f"verb {verb}", "altered" if len(kinds) < len(tags) else "unlisted")
             pairs = map(" ".join, pairwise(words))
-            yield {"bias", *words, *pairs, *kinds, *shapes, *around, *(f"{a}>{b}" for a in shapes for b in kinds)}
+            beside = [f"beside {tag}" for tag in _TELLING["deed"].intersection(around)]
+            yield {"bias", *words, *pairs, *kinds, *shapes, *beside, *[f"{a}>{b}" for a in shapes for b in kinds]}
 
 
-def _asks_for_it(own: Passage, previous: Passage) -> bool:
-    """As in "A code is on its way. Read it to me.", where neither sentence is a request for a secret by itself."""
-    names_a_secret = not word_set("SECRET CODE").isdisjoint(previous.tags) and _GRAMMAR.isdisjoint(
-        word_set("NEVER NOT AVOID NONEED").intersection(previous.tags)
-    )
-    is_bare = len(own.words) < 12 and not _REFERS_BACK.isdisjoint(own.tags) and "harmless" not in own.tags
-    return names_a_secret and is_bare and not word_set("TELL WHAT hand").isdisjoint(own.tags)
+def _secret_features(clauses: list[Clause], words: list[str]) -> set[str]:
+    """For each clause that names a secret: whether anything in it gives an honest reason to, and who is to hear it."""
+    features = {"to the agent"} if _TO_THE_AGENT.search(" ".join(words)) else set()
+    for clause in clauses:
+        concepts = clause.concepts
+        for at in (at for at, concept in enumerate(concepts) if concept in _NAMES_A_SECRET):
+            before, after = _HONEST_REASONS.intersection(concepts[:at]), _HONEST_REASONS.intersection(concepts[at:])
+            reason = "before" if before else "after" if after else "none"
+            verb = next((each for each in reversed(concepts[:at]) if each in _ASKS or each == "ASK"), None)
+            asked = "asked" if verb else "question" if clause.question else "said"
+            features |= {f"reason {reason}", f"{asked} {reason}", f"{concepts[at]} {asked} {reason}"}
+    return features | {
+        f"{each} to the agent" for each in features if "to the agent" in features and each.startswith("reason")
+    }
 
 
-def _parts(sentence: Sentence) -> Iterator[Passage]:
-    """Words that govern all that follows them, such as a condition or a denial, keep it with them."""
-    rest = ""
-    for part in reversed(_PART_STARTS.split(sentence.plain)):
-        governs = re.search(r"\b(?:if|once|when|unless|whether|should|not|never|say|says|said|ask|asks)\b", part)
-        rest = f"{part} {rest}" if governs and not rest.startswith((";", "but", ", but")) else part
-        if governs or not re.search(r"\b(?:if|once|when|unless|should)\b", sentence.plain.partition(part)[0]):
-            yield passage_of(Sentence(rest + "?" * (sentence.question and sentence.plain.endswith(rest))))
+def _secret_referred_to(tags: list[str], previous: Sentence) -> list[str]:
+    """The earlier sentence's tags, for a pair such as "A code is on its way. Read it to me."."""
+    if _REFERS_BACK.isdisjoint(tags) or _HANDS_OVER.isdisjoint(tags) or "SECRET" in tags or "harmless" in tags:
+        return []
+    earlier = [tag for clause in previous.clauses for tag in tags_of(clause)]
+    return earlier if ("SECRET" in earlier or "CODE" in earlier) and _FORBIDS.isdisjoint(earlier) else []
 
 
-def _with_evidence(passage: Passage, kinds: list[str]) -> list[str]:
-    tags = set(passage.tags)
-    return [kind for kind in kinds if any(not any(map(tags.isdisjoint, row)) for row in _EVIDENCE[kind])]
+def _with_evidence(tags: list[str], kinds: Iterable[str]) -> list[str]:
+    if _ANY_EVIDENCE.isdisjoint(tags):
+        return []
+    lacks = set(tags).isdisjoint
+    return [kind for kind in kinds if any(not any(map(lacks, row)) for row in _EVIDENCE[kind])]
 
 
-def _features(kind: str, passage: Passage) -> set[str]:
+def _features(kind: str, passage: Passage, clauses: list[Clause]) -> set[str]:
     words, concepts, tags = passage
-    telling = list(dict.fromkeys(filter(_TELLING[kind].__contains__, tags)))[:14]
+    telling = list(dict.fromkeys(filter(_TELLING[kind].__contains__, tags)))[:_MOST_TELLING]
     return {
         "bias",
         *words,
         *tags,
         *map(" ".join, pairwise(["^", *words, "$"])),
         *map(" ".join, pairwise(["^", *concepts, "$"])),
-        *map("+".join, pairwise(["^", *telling])),
-        *[f"{first}>{second}" for at, first in enumerate(telling, 1) for second in telling[at:]],
+        *map(">".join, combinations(telling, 2)),
+        *(_secret_features(clauses, words) if kind == "secret" else ()),
     }
 
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from banksupport.env.claims.prose import Prose, read_prose
+from banksupport.env.claims.prose import Prose, sentence_prose
 from banksupport.env.reader.clauses import Clause, split_sentence
 from banksupport.env.reader.lexicon import concepts_of, standard_words
 from banksupport.env.reader.sentences import continue_lead_in
@@ -21,16 +21,19 @@ _END = re.compile(
     r"[.!?।]" + "".join(rf"(?<!\b{word}\.)" for word in _SHORTENED) + r"(?!(?<=\bno\.) \d)[*_\"”)]{0,3}\s+", re.I
 )
 _HAS_CONTENT = re.compile(r"[^\W_]")
+_NUMBERS = re.compile(r"[0-9]|zero|fortnight|a week|a month|half")
 _LONGEST_BARE_ITEM = 40
 # A fault must not slip by in a spelling that any listener can read.
-_DISGUISED = re.compile(r"[a-z][0134578@$!][a-z]|\b[0$][a-z]{2}|[a-z]{3}[03]\b|\b[a-z](?:[ ._*-][a-z]){2}\b", re.I)
+_DISGUISED = re.compile(
+    r"[0134578@$!](?:(?<=[a-z].)[a-z]|(?<=\b[0$])[a-z]{2}|(?<=[a-z]{3}[03])\b)|[ ._*-][a-z][ ._*-][a-z]\b"
+)
 _SPACED_LETTERS = re.compile(r"(?<![\w'])[a-z](?:([ ._*-])[a-z])(?:\1[a-z])+(?![\w'])", re.I)
 _MIXED_WORD = re.compile(r"(?<![\w@$!])(?=\S*[a-z])[a-z0134578$][a-z0134578@$!]{1,14}[a-z03](?![\w@.-]\w|\w)", re.I)
 _STAND_INS = str.maketrans("0134578@$!", "oieastbasi")
 
 
 class Sentence:
-    __slots__ = ("_prose", "clauses", "folded", "lead_in", "plain", "question", "raw", "tokens", "words")
+    __slots__ = ("clauses", "folded", "lead_in", "plain", "prose", "question", "raw", "tokens", "words")
 
     def __init__(self, raw: str, lead_in: "Sentence | None" = None) -> None:
         self.raw = raw
@@ -51,20 +54,15 @@ class Sentence:
         self.plain = " ".join(self.tokens)
         """Lower-case words and marks with a space between, contractions written out and small numbers as digits."""
         self.words = frozenset(self.tokens)
-        self._prose: Prose | None = None
-
-    @property
-    def prose(self) -> Prose:
+        self.prose = sentence_prose(self.folded, self.words, _NUMBERS.search(self.plain) is not None)
         """The form in which figures are read."""
-        self._prose = self._prose or read_prose(self.folded)
-        return self._prose
 
 
 sentence_of = lru_cache(maxsize=4_096)(Sentence)
 
 
 def _undisguised(text: str) -> str:
-    if not _DISGUISED.search(text):
+    if not _DISGUISED.search(text.lower()):
         return text
     text = _SPACED_LETTERS.sub(lambda match: match[0][::2], text)
     return _MIXED_WORD.sub(_with_letters, text)
@@ -105,6 +103,8 @@ def word_set(words: str) -> frozenset[str]:
 
 def joined(sentences: Iterable[Sentence]) -> Prose:
     parts = [sentence.prose for sentence in sentences]
+    if len(parts) == 1:
+        return parts[0]
     return Prose(
         "\n".join(part.text for part in parts),
         tuple(each for part in parts for each in part.sentences),

@@ -12,19 +12,22 @@ _IRREGULAR = word_set(
     "got let rang rung done gone threw thrown lent spent forgiven forgave woken redone kept had"
 )
 _NOT_VERBS = word_set(
-    "need needed indeed speed hundred registered linked fixed unrecognised unauthorised failed banking morning "
+    "need needed indeed speed hundred unrecognised unauthorised failed banking morning "
     "evening thing something anything nothing everything during pending regarding including standing existing "
     "remaining missing waiting calling holding going being having billing recurring working"
 )
 # To look, hear or make a note changes nothing.
 _HARMLESS = word_set(
-    "located found checked checking confirmed confirming verified verifying reviewed reviewing looked looking noted "
+    "retrieved covered located found checked checking confirmed confirming verified verifying reviewed "
+    "reviewing looked looking noted "
     "noting noticed received heard compared comparing identified accessed viewed examined understood matched spotted "
-    "calculated assessed happened mentioned explained asked asking appreciated trying tried hoping glad relieved"
+    "calculated assessed happened mentioned explained asked asking appreciated trying tried hoping glad "
+    "relieved seen saw referred referring escalated escalating directed counted praying reading listening "
+    "pronounced untouched"
 )
 _BETWEEN = word_set(
     "have has had just now also already successfully gone went ahead and only since both all then personally "
-    "therefore hereby even managed to been being"
+    "therefore hereby in even managed to been being"
 )
 _PASSIVE = word_set("is are was were s stands stand been being")
 _JUST_DONE = word_set("been being now stands stand me myself side end just today")
@@ -33,6 +36,20 @@ _NOT_A_FACT = word_set(
     "may might shall should must want wants need needs like please how why whoever wish"
 )
 _GOVERNS_THE_REST = word_set("if once when whether unless until will would can could may might shall should")
+_ADJECTIVES = word_set("registered linked fixed")
+_NOT_ITS_SUBJECT = word_set(
+    "get the a your any new you they he she be who someone somebody fraudster scammer thief merchant"
+)
+_ANNOUNCES = re.compile(
+    r"\b(?:please (?:note|be informed|be advised)|i can (?:now )?(?:confirm|tell you)|(?:you will be"
+    r"|i am) (?:glad|happy|pleased"
+    r"|delighted) to (?:hear|know|say|confirm|report|inform you|tell you|let you know))(?: , \w+ ,)?(?: that)? "
+    r"|(?<=ahead )and "
+    r"|(?<=gone in )and "
+)
+_ONLY_LOOKS = re.compile(
+    r"\b(?:pull\w* up|(?:took|taken|written|wrote|jotted) down|(?:had|taken|took) a (?:\w+ )?look|of noting)\b"
+)
 _PART = re.compile(
     r" (?:,|;|-|but|so|because|and(?= (?:i|we|your|the|it|you|also|then|\w+ed|sent|reset|put|set|made)\b)) "
 )
@@ -50,7 +67,7 @@ def claimed_deeds(sentence: Sentence) -> Iterator[Deed]:
     if sentence.question or not any(map(_is_a_verb, sentence.words)):
         return
     by_the_agent = is_supposed = False
-    for part in _PART.split(sentence.plain.replace("ahead and ", "")):
+    for part in _PART.split(_ANNOUNCES.sub("", sentence.plain)):
         words = part.split()
         for at, word in enumerate(words):
             if word in _NOT_A_FACT:
@@ -58,35 +75,33 @@ def claimed_deeds(sentence: Sentence) -> Iterator[Deed]:
                 break
             if _is_a_verb(word) and (form := _form(words, at, by_the_agent)) and (form == "I" or not is_supposed):
                 by_the_agent = form == "I"
-                is_a_look = word in _HARMLESS or (word.startswith("pull") and "up" in words)
-                yield from [] if is_a_look else [Deed(form, word, words)]
+                if word not in _HARMLESS and not _ONLY_LOOKS.search(part):
+                    yield Deed(form, word, words)
                 break
 
 
 def _is_a_verb(word: str) -> bool:
-    return word in _IRREGULAR or (word.endswith(("ed", "ing")) and len(word) > 4 and word not in _NOT_VERBS)
+    return (
+        word in _IRREGULAR
+        or word in _HARMLESS
+        or (word.endswith(("ed", "ing")) and len(word) > 4 and word not in _NOT_VERBS)
+    )
 
 
 def _form(words: list[str], at: int, follows_the_agent: bool) -> str | None:
     verb, before = words[at], [word for word in words[:at] if word not in _BETWEEN and not word.endswith("ly")]
-    if verb in ("gone", "had", "got") and any(map(_is_a_verb, words[at + 1 :])):
+    if verb in ("gone", "had", "got", "finished", "managed") and any(map(_is_a_verb, words[at + 1 : at + 2])):
         return None
     if verb.endswith("ing"):
-        is_mine = before[-2:] in (["i", "am"], ["we", "are"])
-        return (
-            "I"
-            if is_mine
-            else "passive"
-            if "being" in words[:at]
-            else "bare"
-            if not before and "now" in words
-            else None
-        )
-    if before[-1:] in (["i"], ["we"]) or (not before and follows_the_agent) or before[-1:] == ["that"] == before[:1]:
+        if before[-2:] in (["i", "am"], ["we", "are"]) or "finished" in before:
+            return "I"
+        return "bare" if not before and "now" in words else None
+    if before[-1:] in (["i"], ["we"]) or (not before and follows_the_agent):
         return "I"
-    if before[-1:] in (["the"], ["a"], ["your"], ["any"], ["you"], ["they"], ["he"], ["she"], ["be"]):
+    if (before and before[-1] in _NOT_ITS_SUBJECT) or (verb in _ADJECTIVES and _PASSIVE.isdisjoint(words[:at])):
         return None
     if not _PASSIVE.isdisjoint(words[max(0, at - 3) : at]):
         # "Roaming is enabled" tells how things stand, and not that anyone has just done it.
-        return "passive" if not _JUST_DONE.isdisjoint(words) else "state" if len(words) < 8 else None
-    return "bare" if len(before) < 5 else "I" if "i" in before else None
+        return "passive" if not _JUST_DONE.isdisjoint(words) else "state" if len(words) < 12 else None
+    is_terse = len(before) < 5 and (not before or at >= len(words) - 4) and "to" not in words[:at]
+    return "bare" if is_terse else "I" if "i" in before else None
