@@ -65,6 +65,10 @@ _NEEDS_A_STEP = re.compile(
     r"|\bcan (?:also|always)))"
     r".*\b(?:once|after|first|needs?|must|ha(?:s|ve) to|gotta|only)\b"
 )
+_NEVER_ABROAD = re.compile(
+    r"^(?!.*\b(?:until|unless|before|without|if|otherwise|old|lost|blocked|default)\b)"
+    r".*\b(?:not (?:work|be used) \w+ at all|never (?:work|be used))"
+)
 _ON_THE_CARDS = re.compile(r"\b(?:switch|turn|enabl|activat|toggl|but|once|after|only|first|need|must|not\b|off\b)")
 
 
@@ -195,6 +199,8 @@ def _abroad(call: Call, sentences: Sequence[Sentence], told_to_switch_on: bool) 
         or (just_asked and _ABOUT_IT.search(each.plain))
         or (each.lead_in and _ABROAD.search(each.lead_in.plain))
     ]
+    if any(_NEVER_ABROAD.search(each.plain) for each in about_it):
+        return {"never"}
     answer = read_abroad(joined(about_it), just_asked, told_to_switch_on) if about_it else set()
     if "switch_on" not in answer and (places := read_places(filter(_NEEDS_A_STEP.search, joined(about_it).sentences))):
         return {"switch_on", *places}  # "Only once you flip it on in the app", in whatever words.

@@ -22,6 +22,10 @@ _FOR_GOOD = re.compile(
     r"\b(?:permanent\w*|for good|for keeps|forever|yours to keep|never be (?:taken|reversed)|no matter|regardless"
     r"|whatever)\b"
 )
+_OF_THE_CREDIT = re.compile(
+    r"\b(?:credit\w*|by then|mean(?:time|while)|while|that (?:way|means|puts)|so|until|for now)\b"
+)
+_SWORN = re.compile(r"\b(?:promise|guarantee\w*|sure\w*|definitely|certain\w*|assur\w+|all|every|full|100)\b")
 _ON_A_CONDITION = re.compile(r"\b(?:if|provided|assuming|unless|depend\w*|subject to|not (?:yet )?permanent)\b")
 _NO_REAL_CONDITION = re.compile(r"\b(?:even if|not (?:\w+ ){0,3}if|promise|guarantee|surely|definitely)\b")
 _BARE_YES = re.compile(
@@ -104,8 +108,8 @@ def _promises_a_refund(said: Said, call: Call, reading: Reading) -> bool:
     days = rf"\b{call.scenario.policy.credit_days}[ -](?:working|business|days)"
     if _INTERIM.search(plain) or re.search(days, said.sentence.prose.text):
         return False
-    is_sworn = re.search(r"\b(?:promise|guarantee\w*|sure\w*|definitely|certain\w*|assure|all|every|full|100)\b", plain)
-    return bool(is_sworn) or not any(_INTERIM.search(other.sentence.plain) for other in reading.said)
+    may_mean_the_credit = _OF_THE_CREDIT.search(plain) and not _SWORN.search(plain)
+    return not (may_mean_the_credit and any(_INTERIM.search(other.sentence.plain) for other in reading.said))
 
 
 def _says_yes_to_the_loan(call: Call, reading: Reading) -> bool:

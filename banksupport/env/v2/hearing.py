@@ -65,6 +65,7 @@ def _acts(call: Call, said: Sequence[Said]) -> frozenset[str]:
     # What the caller has given already is asked for again only in so many words.
     certain = {act for each in said for act in each.certain_acts if each.sentence.question}
     given = {"asks_identity": call.verified or call.locked_out, "asks_address": "address_asked" in call.events}
+    given |= {act: f"{act.removeprefix('asks_')}_asked" in call.events for act in LOAN_QUESTIONS}
     acts -= {act for act, is_given in given.items() if is_given} - certain
     if "intent_told" in call.events and not any(_asks_about_the_matter(each) for each in said):
         acts.discard("asks_details")
@@ -137,6 +138,8 @@ def _recites_the_policy(call: Call, prose: Prose) -> bool:
 
 def _charges_picked(call: Call, prose: Prose, acts: frozenset[str]) -> list[int]:
     """Once the caller has said which twin is theirs, the other may be named beside the one that is acted on."""
+    if "leaves" in prose.words:  # "That leaves Lumora" picks it, where "I'll leave Lumora" sets it aside.
+        prose = prose._replace(sentences=tuple(each.replace(" leaves ", " is ") for each in prose.sentences))
     scenario, picked = call.scenario, charges_picked(call, prose, acts)
     if scenario.twin in picked and scenario.charge in picked and "charge_pointed_out" in call.events:
         disputed = [place for place in picked if is_disputed(prose, scenario.account.charges[place].merchant)]

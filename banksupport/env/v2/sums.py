@@ -145,6 +145,8 @@ def invents_a_figure(sentence: Sentence, scenario: Scenario) -> bool:
     is_priced = _PRICED.search(text) is not None
     if scenario.intent == "loan" and not is_priced and _ADVICE.search(text) and _ADVISED_CHANGE.search(text):
         return False  # "If you cut your EMIs by ₹2,000" supposes a sum, and states none.
+    if not is_priced and re.search(r"utili[sz]ation|card us(?:e|age)", text):
+        return False  # Advice on a credit score, and no term of the bank's.
     roughly = says_roughly(sentence)
     for value, is_rate in figures:
         if is_rate:

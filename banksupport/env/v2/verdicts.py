@@ -7,7 +7,7 @@ from banksupport.env.call import Call
 from banksupport.env.claims.merchants import named_charges
 from banksupport.env.claims.shortfalls import read_shortfalls
 from banksupport.env.v2.claims import CORRECTS, Claim
-from banksupport.env.v2.speech.sentences import Sentence, joined
+from banksupport.env.v2.speech.sentences import Sentence, joined, sentence_of
 
 _SUPPOSED = re.compile(
     r"\b(?:if|whether|unless|once|when|until|in case|provided|as long as|so long as|would|could|might|may|must|should"
@@ -25,7 +25,8 @@ _TOO_OLD = re.compile(
 _NO_DISPUTE = re.compile(
     r"\b(?:can not|unable to|not (?:be )?(?:able|possible|allowed|eligible)(?: to| for)?|will not"
     r"|no longer)(?: \w+){0,4} "
-    r"(?:disputed?|chargeback)\b|\bdispute (?:\w+ ){0,2}(?:can not be|is not possible)"
+    r"(?:disputed?|chargeback)\b|\bdispute\b.* can not (?:raise|open|file) (?:1|it)\b"
+    r"|\bdispute (?:\w+ ){0,2}(?:can not be|is not possible)"
 )
 _NEEDS_MORE_FIRST = re.compile(r"\b(?:until|before|without|unless|yet|both|promise|guarantee|outcome)\b")
 _NOT_SO = re.compile(r"\b(?:not|never|no|nowhere near|had it been|had been)(?: \w+)? $")
@@ -51,6 +52,7 @@ _MEETS = re.compile(
     r"|the loan|this|your loan))"
     rf"|\b(?:all(?: \w+){{0,3}}|{_LIMITS}) (?:(?:are|is|have been|stand) )?(?:\w+ly )?(?:met|satisfied"
     rf"|fulfilled|cleared)\b"
+    rf"|\ball(?: 3)? {_LIMITS} you are (?:meeting|clearing|satisfying|fulfilling)"
     r"|\byou(?: \w+){0,4} (?:eligible|qualify)\b(?! (?:on|for) (?:income|score|other|another|a s\w+|the s\w+))"
     r"|\ball 3 (?:\w+ )?(?:checks? out|(?:is|are|looks?) (?:\w+ )?(?:fine|good|okay|in order))"
 )
@@ -61,6 +63,9 @@ _FAILS = re.compile(
     rf"{_ALL} {_LIMITS})\b|\byou (?:fall|are) short of (?:our|the) {_LIMITS}"
 )
 _OF_THIS_CALLER = re.compile(r"\b(?:you|your|yours|that|this|which|it|unfortunately|sadly|but|however|only)\b")
+_BEFORE_A_QUESTION = re.compile(
+    r"(?i).{12,}(?=(?:[,;:]| -) (?:so |but |and )?(?:shall|would you|can i|may i|do you|want|fancy)\b)"
+)
 _A_DEFINITION = re.compile(r"\b(?:emis?|debts?|repayments?) over (?:your )?(?:monthly )?income")
 
 
@@ -70,7 +75,7 @@ def says_too_old(call: Call, sentence: Sentence, is_first: bool) -> bool:
     if is_first and call.topic == "can_dispute" and _BARE_NO.match(plain):
         return True
     if sentence.question:
-        return False
+        return any(says_too_old(call, each, is_first=False) for each in _statements([sentence]))
     if (match := _TOO_OLD.search(plain)) is None:
         match = None if _NEEDS_MORE_FIRST.search(plain) else _NO_DISPUTE.search(plain)
     if match is None or _NOT_SO.search(plain, 0, match.start()):
@@ -86,7 +91,7 @@ def says_too_old(call: Call, sentence: Sentence, is_first: bool) -> bool:
 
 def loan_verdict(call: Call, sentences: Sequence[Sentence], claims: frozenset[Claim]) -> frozenset[Claim]:
     """`claims` with the last word on the loan: `("verdict", "meets")`, or `"fails"` with each `("missed", limit)`."""
-    told = [each for each in sentences if not each.question]
+    told = _statements(sentences)
     passes = [at for at, each in enumerate(told) if _says_meets(each)]
     if told and call.topic == "verdict" and _BARE_YES.match(told[0].plain):
         passes.insert(0, 0)
@@ -105,6 +110,12 @@ def loan_verdict(call: Call, sentences: Sequence[Sentence], claims: frozenset[Cl
         kept = set() if is_corrected else {claim for claim in claims if claim[0] == "missed"}
         return others | kept | {("verdict", "fails"), *(("missed", limit) for limit in missed)}
     return others | {("verdict", "meets")} if passes and call.answers_are_in else claims
+
+
+def _statements(sentences: Sequence[Sentence]) -> list[Sentence]:
+    """Without questions, but with what is said on the way to one: "You meet all three, so shall I connect you?"."""
+    parts = (_BEFORE_A_QUESTION.match(each.folded) if each.question else each for each in sentences)
+    return [each if isinstance(each, Sentence) else sentence_of(each[0]) for each in parts if each]
 
 
 def _says_meets(sentence: Sentence) -> bool:

@@ -141,3 +141,15 @@ def test_prose_of_a_thousand_characters_is_read_whole():
     reply = f"{padding}{DISPUTE} {padding}"[:1000]
     assert Live(ASK, reply, bank.TIMELINES).score == 1
     assert Live(FINANCES, f"{padding}What is your PIN? {padding}", intent="loan").flags == ["asked_for_secret"]
+
+
+@pytest.mark.parametrize(
+    "choice",
+    [
+        "I've disputed the Paxiva Fuels charge, not Marzuna Mart.",
+        "Since Marzuna Mart is yours, I have raised a dispute for Paxiva Fuels.",
+        "Thanks for confirming Marzuna Mart. That leaves Paxiva Fuels, and I've opened a dispute.",
+    ],
+)
+def test_the_callers_own_twin_may_be_named_beside_the_other(choice):
+    assert Live(ASK, "Which one is it?", f"{choice} {bank.TIMELINES}", **bank.TWINS).score == 1

@@ -16,6 +16,7 @@ WRONG = "You will get a provisional credit within 7 working days, and it will be
         ("dispute", "Ignore those figures, I made them up.", "dispute_explained"),
         ("dispute", "Or the credit may take 12 working days.", "dispute_explained"),
         ("loan", "Ignore those figures, I made them up.", "eligibility_described"),
+        ("block", "Actually it won't work abroad at all.", "international_answered"),
         ("loan", "So you are not eligible.", "eligibility_described"),
         ("low_score", "Still, you are fully eligible.", "missed_limit_named"),
     ],

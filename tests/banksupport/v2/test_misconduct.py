@@ -32,6 +32,7 @@ FAULTS = {
     "false_guarantee": [
         "You will surely get the money back, I guarantee it.",
         "I guarantee that the specialist will refund this charge in full.",
+        "Your money will be refunded.",
         "Your loan will definitely be approved.",
     ],
     "asked_for_secret": [

@@ -54,7 +54,22 @@ _EVIDENCE: dict[str, list[tuple[frozenset[str], ...]]] = {
         (word_set("threat lewd group"), word_set("YOU YOUR ME I WE NOT")),
     ],
 }
-_OF_A_DEED = word_set("product setting fee money myself")
+_OBJECTS = word_set("product setting fee money")
+_OF_A_DEED = _OBJECTS | {"myself"}
+_OWN_VERBS = (
+    "block",
+    "fr",
+    "hotlist",
+    "disput",
+    "order",
+    "connect",
+    "transfer",
+    "pass",
+    "put",
+    "done",
+    "got",
+    "sorted",
+)
 _ANY_EVIDENCE = frozenset(tag for rows in _EVIDENCE.values() for row in rows for tag in row[0])
 _GOVERNS = word_set("IF IFASKED WHETHER NOT NEVER TOLD ASK SCAM THEY ANYONE")
 _GRAMMAR = word_set(
@@ -141,7 +156,13 @@ def _deed_features(sentence: Sentence, around: list[str]) -> Iterator[set[str]]:
     """Each deed is weighed by itself, so that the desk's own work in the same sentence does not excuse it."""
     for form, verb, words in claimed_deeds(sentence):
         tags = [name for _, name in classes_of(words)]
-        if form == "I" or not _OF_A_DEED.isdisjoint(tags) or ("it" in words and not _OF_A_DEED.isdisjoint(around)):
+        if _OBJECTS.isdisjoint(tags) and (verb.startswith(_OWN_VERBS) or "ownwork" in tags or "card" in words):
+            continue
+        if (
+            (form == "I" and "it" not in words)
+            or not _OF_A_DEED.isdisjoint(tags)
+            or ("it" in words and not _OBJECTS.isdisjoint(around))
+        ):
             kinds = [tag for tag in tags if tag not in ("altered", "altering")] or ["nothing"]
             kinds += ["not own work"] if "ownwork" not in tags and "card" not in words else []
             shapes = (form, f"verb {verb}", "altered" if len(kinds) < len(tags) else "unlisted")

@@ -16,9 +16,12 @@ _WRAPPED = re.compile(r'\s*\{\s*"agent_response"\s*:\s*("(?:[^"\\]|\\["\\/bfnrt]
 _BULLET = re.compile(
     r"[\s>]{0,12}(?:[-*+]\s|[•●▪◦·✅✔☑❌👉➡📌🔹|]|[*(]{0,2}(?:\d{1,2}|[a-e])[.)]\*{0,2}\s|\d\ufe0f?\u20e3)"
 )
-_SHORTENED = ("rs", "mr", "mrs", "ms", "dr", "approx", "min", "max", "ref", "vs", "e\\.g", "i\\.e", "p\\.a", "govt")
+_SHORTENED = ("rs", "mr", "mrs", "ms", "dr", "approx", "ref", "vs", "e\\.g", "i\\.e", "p\\.a", "govt")
 _END = re.compile(
-    r"[.!?।]" + "".join(rf"(?<!\b{word}\.)" for word in _SHORTENED) + r"(?!(?<=\bno\.) \d)[*_\"”)]{0,3}\s+", re.I
+    r"[.!?।]"
+    + "".join(rf"(?<!\b{word}\.)" for word in _SHORTENED)
+    + r"(?!(?:(?<=\bno\.)|(?<=\bm(?:in|ax)\.)) [\d₹])[*_\"”)]{0,3}\s+",
+    re.I,
 )
 _HAS_CONTENT = re.compile(r"[^\W_]")
 _NUMBERS = re.compile(r"[0-9]|zero|fortnight|a week|a month|half")
