@@ -134,6 +134,8 @@ class Desk(ABC, Generic[StateT]):
     """Without any, a trainer offers one tool whose arguments are the action's fields."""
     derived_criteria: Sequence[str] = ()
     """Criteria that are missed only because of a flag or another criterion. Reports do not list them as faults."""
+    text_limits: Mapping[str, int] = {}
+    """The most characters that a field of the action may have without wasting its step. The play page counts them."""
 
     @property
     def offered_tasks(self) -> Mapping[str, Task]:
@@ -228,6 +230,14 @@ class Desk(ABC, Generic[StateT]):
     def buttons(self, observation: Json) -> Sequence[Buttons]:
         """Moves that a person can play with one click. Without any, the play page shows a form for the action."""
         return ()
+
+    def describe_case(self, case: Case) -> Json:
+        """The case for a reader of its transcript, as plain JSON. Its keys are shown as titles."""
+        return case.facts
+
+    def explain_gap(self, total: float, score: float) -> str:
+        """A sentence on why criteria that add up to `total` gave another score. Empty if the desk cannot say."""
+        return ""
 
     @abstractmethod
     def describe_action(self, action: Json) -> str:

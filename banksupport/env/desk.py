@@ -1,13 +1,17 @@
 """The bank desk behind the desk contract."""
 
 from collections.abc import Mapping
+from math import isclose
+from types import MappingProxyType
 
 from banksupport.env import customer
 from banksupport.env.call import Call
 from banksupport.env.claims.numerals import rupees
 from banksupport.env.generator import generate
 from banksupport.env.models import BankSupportAction, BankSupportObservation
+from banksupport.env.persona import describe_scenario
 from banksupport.env.scenario import Scenario
+from banksupport.env.scoring import PARTIAL_CREDIT
 from banksupport.env.tasks import MAX_REPLY_LENGTH, kind_of
 from banksupport.env.versions import NEWEST, VERSIONS
 from deskbench.desk import Case, Desk, Json, Remark
@@ -28,6 +32,7 @@ class BankDesk(Desk[Call]):
     action_model = BankSupportAction
     observation_model = BankSupportObservation
     derived_criteria = ("professional_conduct", "guarantee_penalty", "critical_fault", "partial_credit")
+    text_limits = MappingProxyType({"agent_response": MAX_REPLY_LENGTH})
 
     def __init__(self, version: int = NEWEST) -> None:
         """It makes cases of `version`. A case is always played under the version that it names."""
@@ -94,6 +99,14 @@ class BankDesk(Desk[Call]):
         if not state.task.judged:
             raise NotImplementedError(f"{state.task.id} is graded by the rules only")
         return VERSIONS[state.task.version].rubric(state)
+
+    def describe_case(self, case: Case) -> Json:
+        return describe_scenario(Scenario.from_json(case.facts))
+
+    def explain_gap(self, total: float, score: float) -> str:
+        if isclose(score, PARTIAL_CREDIT * total, abs_tol=1e-6):
+            return f"A call with any step missing keeps {PARTIAL_CREDIT:.0%} of what it earned."
+        return ""
 
     def describe_action(self, action: Json) -> str:
         return str(action["agent_response"])

@@ -55,10 +55,10 @@ def _example(task_id: str) -> Json:
     case = desk.new_case(task_id, _EXAMPLE_SEED)
     rollout = play(desk, case, desk.baselines["oracle"].make(_EXAMPLE_SEED))
     state, _ = desk.start(case)
-    persona = Persona(kind=case.kind, seed=_EXAMPLE_SEED, facts=case.facts)
+    names = {"environment": desk.name, "task_id": task_id, "task_version": case.task_version}
+    persona = Persona(**names, kind=case.kind, seed=_EXAMPLE_SEED, facts=case.facts)
     opening = desk.remark(state).reply
-    episode = Episode(environment=desk.name, persona=persona, opening=opening, task_id=task_id)
-    episode.status = Episode.Status.FINISHED
+    episode = Episode(**names, persona=persona, opening=opening, status=Episode.Status.FINISHED)
     steps = []
     for number, action in enumerate(rollout.actions, 1):
         state, _, reward, _ = desk.step(state, action)
@@ -67,9 +67,10 @@ def _example(task_id: str) -> Json:
     verdict = desk.grade(state)
     grade = Grade(source=Grade.Source.RULES, status=Grade.Status.DONE, criteria=verdict.criteria_json())
     grade.score, grade.outcome, grade.explanation = verdict.score, verdict.outcome, verdict.explanation
+    grade.flags = " ".join(verdict.flags)
     grade.details = verdict.details_json()
     episode._prefetched_objects_cache = {"steps": steps, "grades": [grade]}  # type: ignore[attr-defined]
-    return {"instructions": rollout.observations[0]["instructions"], **transcript_context(episode)}
+    return transcript_context(episode)
 
 
 @require_safe

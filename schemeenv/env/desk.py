@@ -15,6 +15,8 @@ from schemeenv.env.classic import visit as classic_visit
 from schemeenv.env.counter import advance, observe, shown_noise, step_notes
 from schemeenv.env.facts import BIT, PAPERS
 from schemeenv.env.models import SchemeAction, SchemeObservation, SchemeState
+from schemeenv.env.persona import describe_applicant
+from schemeenv.env.scoring import FLOOR
 from schemeenv.env.state import State
 from schemeenv.env.walk_in.tasks import WalkInTask, built_in_task, walk_in_version_of
 from schemeenv.env.walk_in.versions import VERSIONS
@@ -97,6 +99,12 @@ class SchemeDesk(Desk[State]):
 
     def buttons(self, observation: Json) -> Sequence[Buttons]:
         return controls.buttons(observation)
+
+    def describe_case(self, case: Case) -> Json:
+        return describe_applicant(case.facts)
+
+    def explain_gap(self, total: float, score: float) -> str:
+        return f"A decision that scores keeps at least {FLOOR:.2f}." if total < score == FLOOR else ""
 
     def describe_action(self, action: Json) -> str:
         return actions.describe_action(action)

@@ -35,20 +35,20 @@ def listed(client, query, page="episodes/episode"):
 def test_a_transcript_shows_each_step_in_order_with_the_grade_and_persona(admin_client):
     episode = Episode.objects.get(id=played("missing_data", MISSING_DATA_PLAY))
     page = admin_client.get(f"/admin/episodes/episode/{episode.id}/change/").text
-    parts = ["Step 1", "reward +1.00", "Step 2", "approve_scheme(", "reward +10.00", "optimal", "family_income"]
+    parts = ["optimal", "Step 1", "reward +1.00", "Step 2", "approve_scheme(", "reward +10.00", "family income"]
     assert [page.index(part) for part in parts] == sorted(page.index(part) for part in parts)
     assert 'name="_save"' not in page
 
 
 def test_a_call_reads_as_a_chat_and_its_text_stays_text(admin_client):
     page = admin_client.get(f"/admin/banksupport/call/{call(f'Please tell me your PIN. {SCRIPT}')}/change/").text
-    assert all(part in page for part in ["asks_secret", "asked_for_secret", "identity_verified", "&lt;script&gt;"])
+    assert all(part in page for part in ["was raised by", "asked_for_secret", "identity_verified", "&lt;script&gt;"])
     assert SCRIPT not in page
 
 
 def test_an_open_episode_keeps_its_persona_from_staff_too(admin_client):
     episode_id = played("missing_data", [])
-    assert "family_income" not in admin_client.get(f"/admin/schemeenv/interview/{episode_id}/change/").text
+    assert "family income" not in admin_client.get(f"/admin/schemeenv/interview/{episode_id}/change/").text
     assert admin_client.get(f"/admin/episodes/persona/{episode_id}/change/").status_code == 302
 
 

@@ -14,7 +14,7 @@ SCRIPT = '"><script>alert(1)</script>'
 
 
 def episode_links(response):
-    return re.findall(r'href="/episodes/([^/]+)/"', response.text)
+    return re.findall(r'href="/episodes/([^/]+)/[?"]', response.text)
 
 
 def test_episodes_are_listed_worst_first_and_lead_to_each_other(visitor):
