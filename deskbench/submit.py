@@ -9,7 +9,7 @@ from deskbench.agents import Agent, AgentCrashed, AgentError, ProviderFailed
 from deskbench.client import AsyncEnv
 from deskbench.desk import Json
 from deskbench.dice import Dice
-from deskbench.errors import Conflict, InvalidRequest
+from deskbench.errors import Conflict, DeskbenchError, InvalidRequest
 from deskbench.registry import installed_task, suite_tasks
 from deskbench.site import Site
 
@@ -51,7 +51,7 @@ async def submit(
                 raise InvalidRequest(message, "agent")
         earlier = await _find_open(site, entry)
         if resumed := bool(earlier and not fresh):
-            submission = await site.call("GET", f"submissions/{earlier}/")
+            submission = await _with_details(site, await site.call("GET", f"submissions/{earlier}/"), entry)
         else:
             await _try_out(agent, entry.suite)
             submission = await site.call("POST", "submissions/", json=asdict(entry), repeatable=False)
@@ -68,6 +68,18 @@ async def _find_open(site: Site, entry: EntryDetails) -> str | None:
     wanted = {"mine": "true", "status": "open", "suite": entry.suite, "name": entry.name}
     found = (await site.call("GET", "submissions/", params=wanted)).get("results", [])
     return next((submission["id"] for submission in found if submission["model"] == entry.model.strip()), None)
+
+
+async def _with_details(site: Site, submission: Json, entry: EntryDetails) -> Json:
+    """A detail that is given anew replaces the open submission's. One that is left out stays."""
+    given = {"organisation": entry.organisation.strip(), "link": entry.link.strip()}
+    changes = {name: value for name, value in given.items() if value not in ("", submission[name])}
+    if not changes:
+        return submission
+    try:
+        return await site.call("PATCH", f"submissions/{submission['id']}/", json=changes)
+    except DeskbenchError as error:
+        raise type(error)(f"The open submission's {' and '.join(changes)} could not be changed. {error}") from None
 
 
 async def _try_out(agent: Agent, suite: str) -> None:

@@ -6,12 +6,12 @@ from typing import Any
 
 from django.db.models import Count, F, Q, QuerySet
 from django.db.models.fields.json import KeyTransform
-from django.db.models.functions import Lower
 
 from deskbench.errors import InvalidRequest, quoted
 from deskbench.registry import SUITES
 from deskbench.wire import clean_text
 from leaderboard.models import Submission
+from leaderboard.search import search_words
 from leaderboard.selectors import public_submissions
 from leaderboard.suites import current_versions, read_versions
 
@@ -54,13 +54,12 @@ class Board:
         return self.versions == current_versions(self.suite)
 
     def entries(self, table: str = "") -> QuerySet[Submission]:
-        """A search leaves the baselines in, since they are the scale."""
+        """Each word of a search must be in the entry. A search leaves the baselines in, since they are the scale."""
         entries = public_submissions().filter(suite=self.suite, versions=self.versions)
         if table := table or self.table:
             entries = entries.filter(table=table)
-        if self.search:
-            fields = ("name", "model", "organisation", "owner__username")
-            matches = Q(*((f"{field}__icontains", self.search) for field in fields), _connector=Q.OR)
+        if words := search_words(self.search):
+            matches = Q(*(("search_text__contains", word) for word in words))
             entries = entries.filter(matches | Q(table=Submission.Table.BASELINE))
         return entries.select_related("owner").defer("breakdown").order_by(self._ordering(), "id")
 
@@ -69,7 +68,7 @@ class Board:
         if key in _SORTS:
             value: Any = F(_SORTS[key])
         else:
-            value = Lower("name") if key == "name" else KeyTransform("mean", KeyTransform(key, "tasks"))
+            value = F("search_text") if key == "name" else KeyTransform("mean", KeyTransform(key, "tasks"))
         direction = value.desc if self.sort.startswith("-") else value.asc
         return direction() if key in ("score", "date") else direction(nulls_last=True)
 

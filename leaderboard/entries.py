@@ -53,18 +53,18 @@ def publish_whole_entries() -> None:
         finish_submission(run.submission.id, summarise(run)["cost"])
 
 
+def baselines_of(suite: str) -> list[str]:
+    """The built-in agents that play all of its desks."""
+    desks = [desk for desk, _ in suite_tasks(suite)]
+    return [name for name in desks[0].baselines if all(name in desk.baselines for desk in desks)]
+
+
 def missing_baselines() -> list[tuple[str, str]]:
-    """Each suite with each built-in agent that plays all its desks and has no entry at today's task versions."""
+    """Each suite with each of its baselines that has no entry at today's task versions."""
     baselines = Submission.objects.filter(table=Submission.Table.BASELINE)
     begun = set(baselines.values_list("suite", "versions", "name"))
-    return [
-        (suite, name)
-        for suite in SUITES
-        for first, _ in suite_tasks(suite)[:1]
-        for name in first.baselines
-        if all(name in desk.baselines for desk, _ in suite_tasks(suite))
-        and (suite, current_versions(suite), name) not in begun
-    ]
+    wanted = ((suite, name) for suite in SUITES for name in baselines_of(suite))
+    return [(suite, name) for suite, name in wanted if (suite, current_versions(suite), name) not in begun]
 
 
 def start_next_baseline() -> None:

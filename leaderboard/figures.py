@@ -59,15 +59,27 @@ def _summary(results: list[_Result]) -> Json:
 
 
 def _faults(group: UUID, results: list[_Result]) -> list[Json]:
-    """The outcomes of the cases that lost marks, and every flag; the commonest first."""
+    """The outcomes of the cases that lost marks, and every flag; the commonest first.
+
+    An outcome whose cases all lost marks to flags alone is a right decision, and is left out.
+    """
     counts = Counter(
         (result.task_id, "outcome", result.outcome or UNFINISHED) for result in results if (result.score or 0.0) < 1
     )
+    excused: Counter[tuple[str, str, str]] = Counter()
     flagged = Grade.objects.filter(episode__group=group, source=Grade.Source.RULES).exclude(flags="")
-    for task_id, flags in flagged.values_list("episode__task_id", "flags"):
+    columns = ("episode__task_id", "outcome", "score", "flags", "criteria")
+    for task_id, outcome, score, flags, criteria in flagged.values_list(*columns):
         counts.update((task_id, "flag", flag) for flag in set(flags.split()))
+        excused[task_id, "outcome", outcome] += score < 1 and _lost_to_flags_alone(criteria, flags.split())
+    counts = Counter({fault: cases for fault, cases in counts.items() if cases > excused[fault]})
     ordered = sorted(counts.items(), key=lambda item: (-item[1], item[0]))
     return [{"task": task, "type": type, "name": name, "cases": cases} for (task, type, name), cases in ordered]
+
+
+def _lost_to_flags_alone(criteria: Json, flags: list[str]) -> bool:
+    lost = {name for name, item in criteria.items() if (item["score"] < 1 if item["weight"] > 0 else item["score"])}
+    return bool(lost) and lost <= set(flags)
 
 
 class Judgement(NamedTuple):

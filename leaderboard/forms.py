@@ -1,7 +1,7 @@
 from typing import Any
 
 from django import forms
-from django.contrib.auth.forms import UserCreationForm
+from django.contrib.auth.forms import AuthenticationForm, UserCreationForm
 from django.contrib.auth.models import User
 from django.contrib.auth.validators import ASCIIUsernameValidator
 
@@ -31,6 +31,22 @@ class SignUpForm(UserCreationForm):
         super().__init__(*args, **kwargs)
         self.fields["password1"].help_text = "At least 8 characters, and not a common one. It cannot be reset by email."
         self.fields["password2"].label, self.fields["password2"].help_text = "Password again", ""
+
+    def clean_username(self) -> str:
+        if User.objects.filter(username__iexact=(name := self.cleaned_data["username"])).exists():
+            raise forms.ValidationError("That name is taken, in this or another letter case. If it is yours, sign in.")
+        return name
+
+
+class SignInForm(AuthenticationForm):
+    def clean_username(self) -> str:
+        """In any letter case, as sign-up compares names. Of two that an operator made alike, the exact one is meant."""
+        typed = self.cleaned_data["username"]
+        alike = list(User.objects.filter(username__iexact=typed).values_list("username", flat=True))
+        return alike[0] if len(alike) == 1 else typed
+
+    def get_invalid_login_error(self) -> forms.ValidationError:
+        return forms.ValidationError("That name and password do not match an account.", code="invalid_login")
 
 
 class KeyForm(forms.Form):

@@ -7,6 +7,7 @@ from django.utils import timezone
 from deskbench.statistics import Estimate
 from episodes.ids import new_id
 from evaluations.models import Run
+from leaderboard.search import SearchTextField
 from leaderboard.suites import current_versions, read_versions
 from leaderboard.validators import one_public_line, web_link
 
@@ -28,6 +29,7 @@ class Submission(models.Model):
     model = models.CharField(max_length=200, blank=True, validators=[one_public_line])
     organisation = models.CharField(max_length=100, blank=True, validators=[one_public_line])
     link = models.CharField(max_length=500, blank=True, validators=[web_link])
+    search_text = SearchTextField(default="", db_default="", editable=False)
 
     table = models.CharField(max_length=9, choices=Table)
     owner = models.ForeignKey(

@@ -64,6 +64,18 @@ def store(
 
 
 @transaction.atomic
+def change_details(id: UUID, **details: str) -> Submission:
+    """`details` are already validated. What has been published stays as it is."""
+    submission = Submission.objects.select_for_update().get(id=id)
+    if submission.finished:
+        raise Conflict("This submission is finished, so its details cannot be changed.")
+    for name, value in details.items():
+        setattr(submission, name, value)
+    submission.save(update_fields=[*details, "search_text"])
+    return submission
+
+
+@transaction.atomic
 def finish_submission(id: UUID, cost: float | None = None) -> Submission:
     """Publishes it as it stands. Doing so again changes nothing."""
     submission = Submission.objects.select_for_update().get(id=id)

@@ -47,6 +47,19 @@ class NewSubmissionSerializer(serializers.ModelSerializer[Submission]):
         return super().to_internal_value(data)
 
 
+class SubmissionChangeSerializer(NewSubmissionSerializer):
+    suite = None  # type: ignore[assignment]
+
+    class Meta(NewSubmissionSerializer.Meta):
+        fields = ["organisation", "link"]
+
+    def to_internal_value(self, data: Any) -> Any:
+        for name in NewSubmissionSerializer.Meta.fields:
+            if isinstance(data, Mapping) and name in data and name not in self.fields:
+                raise InvalidRequest(f"A submission's {name} cannot be changed. Valid: {', '.join(self.fields)}.", name)
+        return super().to_internal_value(data)
+
+
 _SPELLINGS = {"organization": "organisation", "url": "link"}
 
 

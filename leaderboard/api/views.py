@@ -18,7 +18,7 @@ from episodes.play.calls import Caller
 from episodes.play.service import play
 from leaderboard import selectors, services
 from leaderboard.api.filters import SubmissionFilter, refuse_unknown_filters
-from leaderboard.api.serializers import CaseSoFarSerializer, NewSubmissionSerializer, SubmissionSerializer
+from leaderboard.api.serializers import CaseSoFarSerializer, NewSubmissionSerializer, SubmissionChangeSerializer, SubmissionSerializer
 from leaderboard.board import Board
 from leaderboard.models import Submission
 from leaderboard.ranking import standings
@@ -42,7 +42,7 @@ class SubmissionViewSet(_Submissions):
 
     def get_queryset(self) -> QuerySet[Submission]:
         readable = selectors.readable_submissions(self.request.user).defer("breakdown")
-        return readable.filter(owner_id=self.request.user.pk) if self.action in ("finish", "case") else readable
+        return readable if self.action in ("list", "retrieve") else readable.filter(owner_id=self.request.user.pk)
 
     def list(self, request: Request) -> Response:
         return self.page_of(self.filter_queryset(self.get_queryset()))
@@ -59,6 +59,13 @@ class SubmissionViewSet(_Submissions):
             return Response(_detail(services.open_submission(request.user, **details.validated_data)), 201)
         except services.QuotaReached as error:
             return Response({"detail": str(error)}, error.status, headers={"Retry-After": str(error.retry_after)})
+
+    @extend_schema(request=SubmissionChangeSerializer)
+    def partial_update(self, request: Request, pk: str) -> Response:
+        """Changes the organisation or the link of your open submission."""
+        id, change = self.get_object().id, SubmissionChangeSerializer(data=request.data, partial=True)
+        change.is_valid(raise_exception=True)
+        return Response(_detail(services.change_details(id, **change.validated_data)))
 
     @extend_schema(request=None)
     @action(["POST"], detail=True)

@@ -1,3 +1,4 @@
+import secrets
 from typing import Any
 from uuid import UUID
 
@@ -11,22 +12,23 @@ from django.core.paginator import Paginator
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse_lazy
+from django.urls import reverse, reverse_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods, require_POST
 
 from episodes.keys import create_key, revoke_keys
 from leaderboard import services
-from leaderboard.forms import KeyForm, SignUpForm
+from leaderboard.forms import KeyForm, SignInForm, SignUpForm
 from leaderboard.pages.common import site_url
 from leaderboard.ranking import standings
 from leaderboard.throttle import limit_password_change, limit_sign_in, limit_sign_up
 
 MAX_KEYS = 20
 _SUBMISSIONS_PER_PAGE = 20
+_KEY_ORDER = "key_order"
 
-sign_in = limit_sign_in(LoginView.as_view(template_name="leaderboard/sign_in.html"))
+sign_in = limit_sign_in(LoginView.as_view(template_name="leaderboard/sign_in.html", form_class=SignInForm))
 
 
 class _ChangePassword(SuccessMessageMixin, PasswordChangeView):
@@ -63,17 +65,10 @@ def sign_up(request: HttpRequest) -> HttpResponse:
 @login_required
 @require_http_methods(["GET", "POST"])
 def account_page(request: Any) -> HttpResponse:
-    """A new key is shown in the reply to its POST alone, so that it is never kept in a session or a cookie."""
-    keys = request.user.api_keys.filter(revoked_at=None).order_by("-id")
-    new_key = None
     if request.method == "POST":
-        form = KeyForm(request.POST)
-        if not form.is_valid():
-            messages.error(request, "A key's name is one line of at most 100 characters.")
-        elif keys.count() >= MAX_KEYS:
-            messages.error(request, f"An account has at most {MAX_KEYS} keys. Revoke one first.")
-        else:
-            new_key = create_key(request.user, form.cleaned_data["name"])
+        return _order_key(request)
+    keys = request.user.api_keys.filter(revoked_at=None).order_by("-id")
+    new_key = _make_ordered_key(request, keys.count()) if "key" in request.GET else None
     submissions = request.user.submissions.defer("breakdown").order_by("-number")
     page = Paginator(submissions, _SUBMISSIONS_PER_PAGE).get_page(request.GET.get("page"))
     context = {
@@ -84,6 +79,30 @@ def account_page(request: Any) -> HttpResponse:
         "site": site_url(request),
     }
     return render(request, "leaderboard/account.html", context)
+
+
+def _order_key(request: HttpRequest) -> HttpResponse:
+    """The page that this leads to makes the key and shows it, once.
+
+    So a reload or Back repeats no POST, and the key itself is never kept in a session or a cookie.
+    """
+    form = KeyForm(request.POST)
+    if not form.is_valid():
+        messages.error(request, "A key's name is one line of at most 100 characters.")
+        return redirect("account")
+    request.session[_KEY_ORDER] = order = {"id": secrets.token_hex(8), "name": form.cleaned_data["name"]}
+    return redirect(f"{reverse('account')}?key={order['id']}")
+
+
+def _make_ordered_key(request: Any, in_use: int) -> str | None:
+    if request.session.get(_KEY_ORDER, {}).get("id") != request.GET["key"]:
+        messages.info(request, "A key is shown only once. If you did not copy it, revoke it and make another.")
+        return None
+    name = request.session.pop(_KEY_ORDER)["name"]
+    if in_use >= MAX_KEYS:
+        messages.error(request, f"An account has at most {MAX_KEYS} keys. Revoke one first.")
+        return None
+    return create_key(request.user, name)
 
 
 @login_required(redirect_field_name=None)

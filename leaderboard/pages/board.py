@@ -1,4 +1,5 @@
 from typing import Any, NamedTuple
+from urllib.parse import urlencode
 
 import orjson
 from django.core.paginator import Page, Paginator
@@ -7,8 +8,9 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from deskbench.desk import Json
-from deskbench.registry import SUITES
+from deskbench.registry import SUITE_TASKS, SUITES
 from leaderboard import records
+from leaderboard.baselines import describe_baselines
 from leaderboard.board import Board, earlier_versions
 from leaderboard.chart import lay_out
 from leaderboard.models import Submission
@@ -17,6 +19,7 @@ from leaderboard.ranking import Standing, standings
 
 ROWS_PER_PAGE = 25
 _TABLES = (Submission.Table.VERIFIED, Submission.Table.COMMUNITY)
+_DIRECTIONS = {"name": ("A to Z", "Z to A"), "date": ("oldest first", "newest first")}
 _CHART_SIZES = {"wide": (1040, 420), "medium": (640, 400), "narrow": (330, 360)}
 
 
@@ -35,23 +38,35 @@ def board_page(request: HttpRequest) -> HttpResponse:
     board = Board.from_query(request.GET)
     pages = {
         table: Paginator(board.entries(table), ROWS_PER_PAGE).get_page(request.GET.get(f"{table}_page"))
-        for table in _TABLES
-        if board.table not in _TABLES or board.table == table
+        for table in ([board.table] if board.table else _TABLES)
     }
     baselines = list(board.entries(Submission.Table.BASELINE))
-    entries = [entry for page in pages.values() for entry in page]
+    entries = [entry for page in pages.values() for entry in page if entry.table in _TABLES]
     by_id = {standing.submission.id: standing for standing in standings([*entries, *baselines])}
-    judged = any(entry.judge_score is not None for entry in entries)
+    judged = board.sort.endswith("judge") or any(entry.judge_score is not None for entry in entries)
+    columns = _columns(board, judged)
+    # One table alone holds just the rows of its download.
+    beside = [] if board.table else baselines
     context = {
         "board": board,
-        "suites": SUITES,
-        "tables": [_table(request, board, table, page, baselines, by_id) for table, page in pages.items()],
-        "columns": _columns(board, judged),
+        "suites": {suite: _link_to_suite(board, suite, request.GET.get("x")) for suite in SUITES},
+        "tables": [_table(request, board, table, page, beside, by_id) for table, page in pages.items()],
+        "columns": columns,
+        "orders": _orders(columns),
+        "baselines": describe_baselines(board, baselines),
         "judged": judged,
         "chart": _chart(entries, baselines, request.GET.get("x")),
         "earlier": {versions: entries for versions, entries in earlier_versions(board.suite).items() if entries},
     }
     return render(request, "leaderboard/board.html", context)
+
+
+def _link_to_suite(board: Board, suite: str, chart_axis: str | None) -> str:
+    """It keeps all that was chosen, but for an order by a task that the other suite lacks."""
+    by_missing_task = (key := board.sort.removeprefix("-")) in board.task_ids and key not in SUITE_TASKS[suite]
+    sort = "" if by_missing_task or board.sort == Board.sort else board.sort
+    chosen = {"suite": suite, "q": board.search, "table": board.table, "sort": sort, "x": chart_axis}
+    return "?" + urlencode({name: value for name, value in chosen.items() if value})
 
 
 def _table(
@@ -83,13 +98,24 @@ def _columns(board: Board, judged: bool) -> list[Column]:
     return columns
 
 
+def _orders(columns: list[Column]) -> dict[str, str]:
+    """Each `sort` with its words, in both directions: a phone shows no column heads to press."""
+    orders = {}
+    for column in columns:
+        rising, falling = _DIRECTIONS.get(column.key, ("lowest first", "highest first"))
+        both = {column.key: rising, f"-{column.key}": falling}
+        for sort in sorted(both, key=lambda sort: sort != column.best_first):
+            orders[sort] = f"{column.title.capitalize()}, {both[sort]}"
+    return orders
+
+
 def _chart(entries: list[Submission], baselines: list[Submission], asked: str | None) -> Json | None:
     priced = any(entry.cost is not None for entry in entries)
     by = "cost" if priced and asked == "cost" else "steps"
-    if all(getattr(entry, by) is None for entry in entries):
+    if not (plotted := sum(getattr(entry, by) is not None for entry in entries)):
         return None
     sizes = {name: lay_out(entries, baselines, by, *size) for name, size in _CHART_SIZES.items()}
-    return {"by": by, "priced": priced, "sizes": sizes}
+    return {"by": by, "priced": priced, "plotted": plotted, "entries": len(entries), "sizes": sizes}
 
 
 @require_safe

@@ -1,6 +1,9 @@
+import shlex
+
 from django import template
 from django.conf import settings
 
+from deskbench import __version__
 from leaderboard.suites import read_versions
 
 register = template.Library()
@@ -47,6 +50,17 @@ def versions_in_words(versions: str) -> str:
 @register.simple_tag
 def signup_is_open() -> bool:
     return settings.DESKBENCH_SIGNUP
+
+
+@register.simple_tag
+def install_source() -> str:
+    """As one word of a shell's command line."""
+    return settings.DESKBENCH_INSTALL_FROM and shlex.quote(settings.DESKBENCH_INSTALL_FROM)
+
+
+@register.simple_tag
+def deskbench_version() -> str:
+    return __version__
 
 
 @register.inclusion_tag("leaderboard/parts/interval.html")

@@ -25,11 +25,13 @@ def sign_in(door, password, name="asha", address="192.0.2.1"):
 def test_a_key_is_shown_once_works_and_can_be_revoked(visitor, client):
     browser = visitor()
     assert sign_up(browser, "asha").url == "/accounts/"
-    made = browser.post("/accounts/", {"name": "laptop"})
+    made = browser.post("/accounts/", {"name": "laptop"}, follow=True)
     (key,) = set(re.findall(r"dsk_\w+", made.text))
     assert f"deskbench submit --url http://testserver --key {key}" in made.text
     assert "no-store" in made["Cache-Control"]
     assert key not in browser.get("/accounts/").text + str(Session.objects.get().get_decoded()) + str(browser.cookies)
+    reloaded = browser.get(made.redirect_chain[-1][0]).text
+    assert key not in reloaded and "shown only once" in reloaded and ApiKey.objects.get().name == "laptop"
 
     def use():
         return client.get("/api/v1/submissions/", headers={"Authorization": f"Bearer {key}"}).status_code
@@ -41,7 +43,7 @@ def test_a_key_is_shown_once_works_and_can_be_revoked(visitor, client):
 
 def test_an_account_has_a_limited_number_of_keys(visitor):
     browser = visitor("asha")
-    assert "at most 20 keys" in [browser.post("/accounts/") for _ in range(21)][-1].text
+    assert "at most 20 keys" in [browser.post("/accounts/", follow=True) for _ in range(21)][-1].text
     assert ApiKey.objects.count() == 20
 
 
@@ -50,6 +52,34 @@ def test_a_lookalike_name_or_a_weak_password_is_refused(visitor, name, password)
     account("asha")
     assert "errorlist" in sign_up(visitor(), name, password).text
     assert User.objects.count() == 1
+
+
+def test_a_link_alone_makes_no_key(visitor):
+    browser = visitor("asha")
+    browser.post("/accounts/")
+    for path in ("/accounts/", "/accounts/?key=", "/accounts/?key=guess"):
+        assert "dsk_" not in browser.get(path).text
+    assert not ApiKey.objects.exists()
+
+
+def test_signing_in_ignores_letter_case_as_signing_up_does(visitor):
+    def signed_in_as(name):
+        browser = visitor()
+        page = browser.post(DOORS[0], {"username": name, "password": "tea for 2"}, follow=True)
+        return page.context["user"].username
+
+    account("Asha")
+    assert "If it is yours, sign in" in sign_up(visitor(), "asha").text
+    assert signed_in_as("asha") == "Asha"
+    account("ASHA")
+    assert [signed_in_as(name) for name in ("Asha", "ASHA", "asha")] == ["Asha", "ASHA", ""]
+
+
+def test_the_site_says_how_to_get_the_command(visitor, settings):
+    assert "pip install .<" in visitor().get("/submit/").text
+    assert 'href="/submit/#install"' in visitor("asha").get("/accounts/").text
+    settings.DESKBENCH_INSTALL_FROM = "git+https://example.org/deskbench.git@v1"
+    assert "pip install git+https://example.org/deskbench.git@v1<" in visitor().get("/submit/").text
 
 
 def test_the_operator_can_close_sign_up(visitor, settings):

@@ -148,3 +148,19 @@ def test_the_routes_are_described_without_warnings(tmp_path):
     described = (tmp_path / "api.yaml").read_text()
     assert "/api/v1/submissions/{id}/finish/:" in described
     assert "/api/v1/leaderboard/:" in described
+
+
+def test_only_its_owner_changes_a_submissions_details_and_only_while_it_is_open(api):
+    owner = api("asha")
+    path = f"/api/v1/submissions/{owner.post('/api/v1/submissions/', {'name': 'N', 'suite': 'hard'}).json()['id']}/"
+
+    def change(client, **details):
+        return client.patch(path, details, content_type="application/json")
+
+    assert change(owner, organization="Acme").json()["organisation"] == "Acme"
+    assert change(api("ravi", is_staff=True), organisation="Theirs").status_code == 404
+    for details in ({"name": "Other"}, {"link": "javascript:alert(1)"}, {"colour": "red"}):
+        assert change(owner, **details).status_code == 422
+    owner.post(f"{path}finish/")
+    assert change(owner, organisation="Late").status_code == 409
+    assert [row["organisation"] for row in owner.get("/api/v1/leaderboard/?q=acme").json()["results"]] == ["Acme"]

@@ -4,6 +4,7 @@ import re
 import pytest
 
 from deskbench.statistics import Estimate, Tally
+from leaderboard.models import Submission
 from leaderboard.ranking import difference, standings
 from tests.leaderboard.entries import row
 
@@ -113,6 +114,54 @@ def test_comparing_says_who_is_ahead_and_refuses_unlike_entries(client):
     assert "Too close to call" in compare(best, near).text
     assert "B scores higher" in compare(far, best).text
     assert "−0.700" in compare(far, best).text
-    assert compare(best, row("old", 0.5, versions="walk_in@0")).status_code == 422
-    assert compare(best, best).status_code == 422
-    assert client.get("/compare/?a=nonsense").status_code == 404
+    refusals = [compare(best, row("old", 0.5, versions="walk_in@0")), compare(best, best)]
+    refusals.append(client.get("/compare/", {"a": best.id, "b": "nonsense"}))
+    assert [page.status_code for page in refusals] == [422, 422, 404]
+    for page in refusals:
+        assert 'role="alert"' in page.text and f'value="{best.id}" selected' in page.text
+
+
+@pytest.mark.parametrize(("played", "verdict"), [(1, "No verdict"), (199, "A scores higher")])
+def test_unplayed_cases_are_named_and_never_decide_a_comparison(client, played, verdict):
+    whole, partial = row("whole", 0.6), row("partial", 0.005)
+    Submission.objects.filter(id=partial.id).update(played=played)
+    page = client.get("/compare/", {"a": whole.id, "b": partial.id}).text
+    assert verdict in page and f"played {played} of 200 cases" in page
+    assert ("num ahead" in page) == (played == 199)
+
+
+def test_a_verdict_between_entries_of_one_rank_is_explained(client):
+    first, close, far = row("first", 0.9), row("close", 0.81), row("far", 0.5)
+    tied, clear = (client.get("/compare/", {"a": first.id, "b": other.id}).text for other in (close, far))
+    assert "A scores higher" in tied and "Both have rank 1" in tied
+    assert "A scores higher" in clear and "Both have rank" not in clear
+
+
+@pytest.mark.parametrize("query", ["", "table=verified", "table=community", "table=baseline", "q=ours"])
+def test_a_page_and_its_download_hold_the_same_rows(client, query):
+    row("ours", 0.5, table="verified"), row("theirs", 0.4), row("oracle", 1.0, table="baseline")
+    page = client.get(f"/?{query}")
+    shown = {name for table in Submission.Table.values for name in names(page, table)}
+    saved = csv.DictReader(client.get(f"/leaderboard.csv?{query}").text.splitlines())
+    assert shown == {each["name"] for each in saved} != set()
+
+
+def test_the_board_says_what_its_baselines_are_and_which_are_to_come(client, settings):
+    settings.DESKBENCH_BASELINES = True
+    row("oracle", 1.0, table="baseline"), row("fixed_script", 0.1, table="baseline", hidden=True)
+    page = client.get("/").text
+    assert "Welfare scheme desk: Follows the instructions" in page
+    assert "still to come: random." in page and "once one of its workers is running" in page
+    settings.DESKBENCH_BASELINES = False
+    assert "still to come" not in client.get("/").text
+
+
+def test_the_chart_says_how_many_entries_it_leaves_out(client):
+    row("priced", 0.5, table="verified", cost=2.0), row("free", 0.4), row("idle", 0.0, steps=None)
+    assert "1 of the 3 entries above" in client.get("/?x=cost").text
+    assert "2 of the 3 entries above" in client.get("/").text
+
+
+def test_the_other_suites_tab_keeps_what_was_chosen(client):
+    assert "?suite=classic&amp;q=lab&amp;table=verified&amp;sort=steps" in client.get("/?q=lab&table=verified&sort=steps").text
+    assert 'href="?suite=classic&amp;q=lab"' in client.get("/?q=lab&sort=-walk_in").text

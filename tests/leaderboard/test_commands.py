@@ -1,6 +1,7 @@
 """`submit`, `eval --publish` and the baselines, with real servers and workers."""
 
 import json
+import signal
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -51,17 +52,27 @@ def test_submit_resumes_where_it_stopped_and_the_result_replays(shared_sites, tm
     (tmp_path / "fragile.py").write_text(FRAGILE)
     command = ["submit", "--url", site.server.url, "--key", key, "--agent", "fragile:agent", "--json"]
 
-    stopped = site.run(*command, cwd=tmp_path, check=False, FRAGILE=1)
+    stopped = site.run(*command, "--organisation", "Old", "--link", "https://example.org/", cwd=tmp_path, check=False, FRAGILE=1)
     assert stopped.returncode == 1 and "Out of credit" in stopped.stderr and "resume" in stopped.stderr
     (begun,) = http.get("/api/v1/submissions/?mine=true", headers=bearer(key)).json()["results"]
     assert begun["status"] == "open" and 0 < begun["played"] < 200
-    finished = json.loads(site.run(*command, cwd=tmp_path).stdout)
+    finished = json.loads(site.run(*command, "--organisation", "New", cwd=tmp_path).stdout)
+    assert (finished["organisation"], finished["link"]) == ("New", "https://example.org/")
 
     assert (finished["id"], finished["played"], finished["owner_submissions"]) == (begun["id"], 200, 1)
     for line in http.get(f"{finished['page']}episodes.jsonl").content.splitlines()[1:]:
         for step in json.loads(line)["steps"]:
             assert f"turn {step['number']}" in step["action"].values()
     assert "Every case, reward and score matches" in site.run("replay", finished["page"]).stdout
+
+
+def test_ctrl_c_says_how_to_resume(shared_sites):
+    site = shared_sites("sqlite")
+    command = ["submit", "--url", site.server.url, "--key", site.create_key("hasty"), "--agent", "random", "--new"]
+    process = site.spawn(*command, "--concurrency", 1)
+    wait_until(lambda: "Opened submission" in process.output(), 60, "the submission")
+    assert process.stop(signal.SIGINT) == 130
+    assert "Run the same command without --new to resume" in process.output() and "Traceback" not in process.output()
 
 
 def test_a_wrong_model_key_or_site_key_costs_no_submission(shared_sites):

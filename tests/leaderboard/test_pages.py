@@ -1,11 +1,15 @@
 import re
+from html import unescape
 
 import pytest
+from asgiref.sync import async_to_sync
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from deskbench.registry import all_tasks
 from episodes.models import Episode, Grade
+from episodes.play.calls import WORKER, StepCall
+from episodes.play.service import play
 from leaderboard import services
 from leaderboard.models import Submission
 from tests.leaderboard.entries import CASES, account, play_out, played, row
@@ -38,6 +42,36 @@ def test_each_fault_and_kind_leads_to_just_its_episodes(visitor):
     wanted += [({"task": kind["task"], "kind": kind["kind"]}, kind["n"]) for kind in entry.breakdown["kinds"]]
     for query, count in [*wanted, ({"flag": "secret"}, 0)]:
         assert len(episode_links(browser.get(entry.get_absolute_url(), query))) == count, query
+
+
+def test_a_right_decision_is_no_fault_and_each_fault_opens_as_many_episodes_as_it_counts(visitor):
+    entry = services.open_submission(account("asha"), "classic", name="Nosy")
+    nosy = Episode.objects.filter(task_id="missing_data")[:2]
+    noise = {"action_type": "ask_question", "value": "bank_name"}
+    async_to_sync(play.batch)(WORKER, None, [StepCall(str(episode.id), noise) for episode in nosy])
+    play_out(entry, lambda index: None if index % 2 and index not in [each.position for each in nosy] else "oracle")
+    entry, browser = services.finish_submission(entry.id), visitor()
+    assert Episode.objects.filter(outcome="optimal", rules_score__lt=1).count() == 2
+    assert {fault["name"] for fault in entry.breakdown["faults"]} == {"noise_queries", "wasted_steps", "unfinished"}
+    page = browser.get(entry.get_absolute_url()).text.partition("Commonest faults")[2].partition("</section>")[0]
+    links = re.findall(r'href="(\?[^#]+)#episodes".*?(\d+) case', page)
+    assert len(links) > 2
+    for query, cases in links:
+        assert len(episode_links(browser.get(entry.get_absolute_url() + unescape(query)))) == int(cases)
+
+
+def test_next_and_back_stay_within_the_filter(visitor, monkeypatch):
+    monkeypatch.setattr("leaderboard.pages.submissions._EPISODES_PER_PAGE", 3)
+    entry, browser = played(), visitor()
+    link, walked = re.search(r'href="(/episodes/[^"]+)', browser.get(f"{entry.get_absolute_url()}?task=walk_in").text), []
+    while link:
+        walked.append(page := browser.get(link[1]).text)
+        link = re.search(r'rel="next" href="([^"]+)', page)
+    assert [re.search(r"\d+ of \d+, worst", page)[0] for page in walked] == [f"{n} of 4, worst" for n in (1, 2, 3, 4)]
+    assert all("<h1>Walk in" in page for page in walked)
+    assert f'href="{entry.get_absolute_url()}?task=walk_in&amp;page=2#episodes"' in walked[-1]
+    other = Episode.objects.filter(task_id="live_call").first()
+    assert "of 8, worst" in browser.get(f"/episodes/{other.id}/?task=walk_in").text
 
 
 def test_an_open_submissions_pages_show_no_kind_seed_or_unbegun_case(visitor):

@@ -47,6 +47,22 @@ TAMPERING = {
     "after its end": lambda records: records[1]["steps"].append(records[1]["steps"][-1]),
     "missing": lambda records: records.pop(3),
     "more than once": lambda records: records[3].update(records[1], index=2),
+    "given a reply": lambda records: records[1]["steps"][0].update(reply="You are right."),
+    "given an opening": lambda records: records[1].update(opening="Hello."),
+    "given `flags`": lambda records: records[1]["steps"][0].update(flags=["rude"]),
+    "given an outcome": lambda records: records[1].update(outcome="splendid"),
+    "given a status": lambda records: records[3].update(status="finished"),
+    "given `explanation`": lambda records: records[1]["grades"][0].update(explanation="Superb."),
+    "given `criteria`": lambda records: records[1]["grades"][0]["criteria"].popitem(),
+    "0 grades by the rules": lambda records: records[1]["grades"].clear(),
+    "not that of its grade": lambda records: records[3].update(score=1.0),
+    "submission is given an interval": lambda records: records[0]["submission"].update(ci95=[0.9, 1.0]),
+    "given `played`": lambda records: records[0]["submission"].update(played=8),
+    "submission is given `steps`": lambda records: records[0]["submission"].update(steps=0.5),
+    "walk_in is given a mean": lambda records: records[0]["submission"]["tasks"]["walk_in"].update(mean=0.987),
+    "walk_in is given an interval": lambda records: records[0]["submission"]["tasks"]["walk_in"].update(ci95=None),
+    "not those of its episodes": lambda records: records[0]["submission"].update(tasks=[]),
+    "not those of the suite": lambda records: records[0]["submission"].update(suite="classic"),
 }
 
 

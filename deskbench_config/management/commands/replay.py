@@ -40,7 +40,8 @@ class Plain(PlainCommand):
             for problem in result.problems[-_PROBLEMS_SHOWN:]:
                 print(one_line(problem), file=sys.stderr)
             raise CommandFailed(f"The replay does not match: {len(result.problems)} found wrong.")
-        print("Every case, reward and score matches.")
+        print("Every case, reward and score matches. So do the desk's replies, the grades and the intervals.")
+        print("A replay cannot check the entry's names, rank or cost, or what a judge said.")
 
 
 def _lines(source: str) -> Iterator[str]:

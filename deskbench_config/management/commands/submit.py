@@ -65,10 +65,19 @@ class Plain(PlainCommand):
             try:
                 submission = asyncio.run(submit(url, key, agent, entry, bar, options["concurrency"], options["new"]))
             except DeskbenchError as error:
-                advice = "\nRun the same command to resume. A submission stays open for 24 hours." if bar.tasks else ""
+                advice = f"\n{_how_to_resume(options)}" if bar.tasks else ""
                 raise CommandFailed(one_line(str(error)) + advice) from None
+            except KeyboardInterrupt:
+                if bar.tasks:
+                    print(f"Stopped. What was played is kept. {_how_to_resume(options)}")
+                raise
         setup = describe_agent(agent, tasks)
         print(json.dumps(submission | {"setup": setup}) if options["json"] else _summary(submission))
+
+
+def _how_to_resume(options: Json) -> str:
+    command = "the same command without --new" if options["new"] else "the same command"
+    return f"Run {command} to resume. After 24 hours, a submission is published as it stands."
 
 
 class _Bar(Progress):
@@ -80,6 +89,7 @@ class _Bar(Progress):
     def begun(self, submission: Json, resumed: bool) -> None:
         cases, left = submission["cases"], len(submission["remaining"])
         news = f"{'Resuming' if resumed else 'Opened'} submission {submission['id']}: {left} of {cases} cases to play."
+        news += "".join(f" Its {name} is {submission[name]}." for name in ("organisation", "link") if submission[name])
         print(one_line(news), file=sys.stderr, flush=True)
         self.add_task("Playing", total=cases, completed=cases - left)
 

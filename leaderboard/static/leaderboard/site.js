@@ -9,6 +9,15 @@ for (const button of navigator.clipboard ? document.querySelectorAll("[data-copy
   });
 }
 
+// A form marked data-once ignores a double click.
+for (const form of document.querySelectorAll("[data-once]")) {
+  let sentAt = -Infinity;
+  form.addEventListener("submit", event => {
+    if (event.timeStamp - sentAt < 5000) event.preventDefault();
+    else sentAt = event.timeStamp;
+  });
+}
+
 // A part marked data-live is fetched again every few seconds, unless the visitor is using it.
 async function refresh(part) {
   const inUse = () => part.contains(document.activeElement) || part.querySelector("details[open]");
