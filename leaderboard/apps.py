@@ -14,3 +14,4 @@ class LeaderboardConfig(AppConfig):
         sweeper.register(sweep.finish_overdue, every_seconds=5)
         sweeper.register(sweep.resume_after_outages, every_seconds=10)
         sweeper.register(throttle.forget_old_tries, every_seconds=3600)
+        sweeper.register(sweep.forget_expired_sessions, every_seconds=3600)

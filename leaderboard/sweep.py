@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from django.conf import settings
+from django.contrib.sessions.backends.db import SessionStore
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
@@ -26,6 +27,11 @@ _JUDGEMENT_STANDS = timedelta(minutes=1)
 
 def _open() -> QuerySet[Submission]:
     return Submission.objects.filter(status=Submission.Status.OPEN)
+
+
+def forget_expired_sessions() -> None:
+    """The play page keeps a refused move in a session, also for a visitor who never signs in."""
+    SessionStore.clear_expired()
 
 
 def finish_overdue() -> None:

@@ -18,7 +18,12 @@ from episodes.play.calls import Caller
 from episodes.play.service import play
 from leaderboard import selectors, services
 from leaderboard.api.filters import SubmissionFilter, refuse_unknown_filters
-from leaderboard.api.serializers import CaseSoFarSerializer, NewSubmissionSerializer, SubmissionChangeSerializer, SubmissionSerializer
+from leaderboard.api.serializers import (
+    CaseSoFarSerializer,
+    NewSubmissionSerializer,
+    SubmissionChangeSerializer,
+    SubmissionSerializer,
+)
 from leaderboard.board import Board
 from leaderboard.models import Submission
 from leaderboard.ranking import standings

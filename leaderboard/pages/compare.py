@@ -35,7 +35,9 @@ def compare_page(request: HttpRequest) -> HttpResponse:
         refusal = NotFound(f"There is no published entry {quoted(unknown[0])}.")
     elif first and second:
         if (first.suite, first.versions) != (second.suite, second.versions):
-            refusal = InvalidRequest("These entries played different suites or task versions, so they cannot be compared.")
+            refusal = InvalidRequest(
+                "These entries played different suites or task versions, so they cannot be compared."
+            )
         elif first == second:
             refusal = InvalidRequest("Choose two different entries.")
         else:

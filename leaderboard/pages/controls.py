@@ -2,15 +2,18 @@
 
 from typing import Any, NamedTuple
 
+import orjson
 from django.http import QueryDict
 from pydantic import TypeAdapter, ValidationError
 
-from deskbench.desk import Desk, Json
-from deskbench.errors import InvalidRequest
+from deskbench.desk import Desk, Json, Task
+from deskbench.errors import InvalidRequest, quoted
+from deskbench.wire import clean
+from episodes.transcript.facts import Fact, lay_out, screen_of
+from leaderboard.pages.tool_forms import ToolForm
 
-# The transcript and the rules' panel show these already.
-_SHOWN_ELSEWHERE = {"instructions", "metadata", "done", "reward", "task_id", "turn", "notification", "missing_data"}
-_SHOWN_ELSEWHERE |= {"customer_message", "conversation_history", "is_terminated", "grader_score"}
+WHOLE_ACTION = "whole_action"
+"""The field in which a tool call is typed as JSON."""
 
 
 class Field(NamedTuple):
@@ -18,6 +21,9 @@ class Field(NamedTuple):
     help: str
     choices: list[str]
     long: bool
+    required: bool = False
+    limit: int | None = None
+    """In characters."""
 
 
 def fields(desk: Desk[Any]) -> list[Field]:
@@ -28,17 +34,61 @@ def fields(desk: Desk[Any]) -> list[Field]:
         about = schema.get("$defs", {}).get(about.get("$ref", "").rpartition("/")[2], {}) | about
         choices = ["true", "false"] if about.get("type") == "boolean" else list(map(str, about.get("enum", [])))
         long = len(schema["properties"]) == 1 and about.get("type") == "string"
-        found.append(Field(name, about.get("description", "").replace("`", ""), choices, long))
+        help, limit = about.get("description", "").replace("`", ""), desk.text_limits.get(name, about.get("maxLength"))
+        found.append(Field(name, help, choices, long, name in schema.get("required", ()), limit))
     return found
 
 
-def read_action(desk: Desk[Any], form: QueryDict) -> Json:
-    action = {}
-    for name, field in desk.action_model.model_fields.items():
-        text = form.get(name, "").replace("\r\n", "\n")
-        if text or field.is_required():
-            action[name] = _typed(name, text, TypeAdapter(field.annotation or str))
+def read_move(desk: Desk[Any], task: Task | None, form: QueryDict) -> Json:
+    """The action in any of the page's forms. What would only waste a step is refused with `InvalidRequest`."""
+    if task and task.tools:
+        if WHOLE_ACTION in form:
+            return _from_json(desk, form.get(WHOLE_ACTION, ""))
+        for tool in task.tools:
+            if tool.name == form.get("tool"):
+                return ToolForm(tool, form).action()
+        raise InvalidRequest(f"There is no tool {quoted(form.get('tool', ''))}.", "tool")
+    action = read_action(desk, form)
+    for kind in desk.tools:
+        blank = kind.action("")
+        if kind.required and {name: str(action.get(name) or "").strip() for name in blank} == blank:
+            raise InvalidRequest(f"{kind.name} needs a value. {kind.argument_help}", kind.argument)
     return action
+
+
+def read_action(desk: Desk[Any], form: QueryDict) -> Json:
+    """The rules tell a model to send JSON, so a box of text may hold the whole action."""
+    action, model = {}, desk.action_model.model_fields
+    texts = {name: form.get(name, "").replace("\r\n", "\n") for name in model}
+    for name, text in texts.items():
+        if model[name].annotation in (str, str | None, Any) and text.lstrip().startswith(("{", "```")):
+            return _from_json(desk, text)
+    for field in fields(desk):
+        if text := _checked(field, texts[field.name]):
+            action[field.name] = _typed(field.name, text, TypeAdapter(model[field.name].annotation or str))
+    return action
+
+
+def _from_json(desk: Desk[Any], text: str) -> Json:
+    try:
+        action = orjson.loads(text.strip().strip("`").removeprefix("json"))
+    except orjson.JSONDecodeError as error:
+        raise InvalidRequest(f"That is not valid JSON: {error}.") from None
+    if not isinstance(action, dict):
+        raise InvalidRequest("An action is a JSON object.")
+    for field in fields(desk):
+        if isinstance(action.get(field.name), str):
+            _checked(field, action[field.name])
+    return desk.read_action(clean(action))
+
+
+def _checked(field: Field, text: str) -> str:
+    title = field.name.replace("_", " ").capitalize()
+    if field.required and not text.strip():
+        raise InvalidRequest(f"{title} is empty.", field.name)
+    if field.limit and len(text) > field.limit:
+        raise InvalidRequest(f"{title} has {len(text):,} characters, and the most is {field.limit:,}.", field.name)
+    return text
 
 
 def _typed(name: str, text: str, adapter: TypeAdapter[Any]) -> Any:
@@ -56,15 +106,5 @@ def buttons(desk: Desk[Any], observation: Json) -> list[Json]:
     return [row._asdict() for row in desk.buttons(observation)]
 
 
-def screen(observation: Json) -> list[tuple[str, list[tuple[str, list[str]]]]]:
-    """Titled lists of facts, each with its lines of text."""
-    return [
-        (name, [(key, _lines(item)) for key, item in (value if isinstance(value, dict) else {"": value}).items()])
-        for name, value in observation.items()
-        if name not in _SHOWN_ELSEWHERE and value not in (None, [], {})
-    ]
-
-
-def _lines(value: Any) -> list[str]:
-    items = value if isinstance(value, list) else [value]
-    return [" · ".join(map(str, item.values())) if isinstance(item, dict) else str(item) for item in items]
+def screen(observation: Json) -> tuple[Fact, ...]:
+    return lay_out(screen_of(observation))

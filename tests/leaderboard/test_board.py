@@ -163,5 +163,8 @@ def test_the_chart_says_how_many_entries_it_leaves_out(client):
 
 
 def test_the_other_suites_tab_keeps_what_was_chosen(client):
-    assert "?suite=classic&amp;q=lab&amp;table=verified&amp;sort=steps" in client.get("/?q=lab&table=verified&sort=steps").text
+    assert (
+        "?suite=classic&amp;q=lab&amp;table=verified&amp;sort=steps"
+        in client.get("/?q=lab&table=verified&sort=steps").text
+    )
     assert 'href="?suite=classic&amp;q=lab"' in client.get("/?q=lab&sort=-walk_in").text

@@ -1,4 +1,4 @@
-"""A visitor's whole journey in real Chromium."""
+"""Visitors' journeys in real Chromium."""
 
 import re
 
@@ -9,6 +9,7 @@ from tests.support.servers import bearer
 
 FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 NAME = "<script>alert(1)</script> " + "W" * 90
+PHONE = {"width": 375, "height": 800}
 
 # Anything wider than the window, or than a box that would scroll or clip it.
 OVERFLOWING = """() => [...document.querySelectorAll("html, main, .sheet, .command")]
@@ -21,15 +22,39 @@ COLLIDING_LABELS = """() => {
 }"""
 
 
-@pytest.fixture
-def page(chromium_path):
+@pytest.fixture(scope="module")
+def site(new_site):
+    with new_site() as site:
+        site.server = site.serve()
+        yield site
+
+
+@pytest.fixture(scope="module")
+def browser(chromium_path):
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium_path, args=[*FLAGS, "--no-first-run"])
-        page = browser.new_page(viewport={"width": 1280, "height": 800})
-        page.set_default_timeout(60_000)
         expect.set_options(timeout=60_000)
-        yield page
+        yield browser
         browser.close()
+
+
+@pytest.fixture
+def page(browser, site):
+    """A new visitor, whose pages must log no fault and ask no other site for anything."""
+    context, faults = browser.new_context(viewport={"width": 1280, "height": 800}, base_url=site.server.url), []
+    context.set_default_timeout(60_000)
+    context.on("console", lambda message: message.type in ("error", "warning") and faults.append(message.text))
+    context.on("weberror", lambda fault: faults.append(str(fault.error)))
+    context.on("dialog", lambda dialog: (faults.append("a script ran"), dialog.dismiss()))
+    context.on("request", lambda request: request.url.startswith(site.server.url) or faults.append(request.url))
+    yield context.new_page()
+    context.close()
+    assert faults == []
+
+
+def click(page, name, role="button"):
+    with page.expect_navigation():
+        page.get_by_role(role, name=name, exact=True).click()
 
 
 def press(page, target):
@@ -52,13 +77,8 @@ def fits(page):
 
 @pytest.mark.timeout(600)
 @pytest.mark.slow
-def test_from_signing_up_to_playing_both_desks(make_site, page):
-    site = make_site()
-    server, faults = site.serve(), []
-    page.on("console", lambda message: message.type in ("error", "warning") and faults.append(message.text))
-    page.on("pageerror", lambda error: faults.append(str(error)))
-    page.on("dialog", lambda dialog: (faults.append("a script ran"), dialog.dismiss()))
-    page.on("request", lambda request: request.url.startswith(server.url) or faults.append(request.url))
+def test_from_signing_up_to_playing_both_desks(site, page):
+    server = site.server
 
     def follow(name, role="link"):
         press(page, page.get_by_role(role, name=name).first)
@@ -75,6 +95,11 @@ def test_from_signing_up_to_playing_both_desks(make_site, page):
     follow("Make a key", "button")
     command = page.locator("#command code").first.inner_text().split()
     key = command[command.index("--key") + 1]
+    page.reload()
+    follow("Get the deskbench command")
+    page.go_back()
+    expect(page.get_by_role("button", name="Revoke")).to_have_count(1)
+    expect(page.locator("main")).to_contain_text("A key is shown only once")
 
     other = server.http.post("/api/v1/submissions/", json={"name": "Idle", "suite": "classic"}, headers=bearer(key))
     expect(page.locator("#submissions")).to_contain_text("0 of 700 cases")
@@ -82,14 +107,25 @@ def test_from_signing_up_to_playing_both_desks(make_site, page):
     site.run(*command[1:-2], "--agent", "random", "--name", NAME, "--concurrency", 32)
 
     follow("Leaderboard")
+    page.set_viewport_size(PHONE)
+    page.get_by_label("Search entries").fill("ASHA")
+    page.get_by_label("Order").select_option(label="Score, lowest first")
+    click(page, "Apply")
     follow("Classic suite")
     follow("Hard suite")
+    expect(page).to_have_url(re.compile("suite=hard&q=ASHA&sort=score$"))
     expect(page.locator("#community tbody tr")).to_contain_text("asha, 2 submissions")
     follow(NAME)
     expect(page.locator("h1")).to_have_text(NAME)
     follow(re.compile(r"^Case\s\d+$"))
     expect(page.locator("main")).to_contain_text("1 of 200, worst first")
     expect(page.locator(".transcript")).to_contain_text("Rules’ grade")
+    page.set_viewport_size(PHONE)
+    page.evaluate("scrollTo(0, 0)")
+    expect(page.locator(".transcript-verdict .explanation")).to_be_in_viewport()
+    page.get_by_role("link", name="This case’s rules").click()
+    expect(page.locator("#instructions .rules")).to_be_in_viewport()
+    fits(page)
 
     follow("Tasks")
     page.goto(f"{server.url}/tasks/missing_data/")
@@ -108,5 +144,51 @@ def test_from_signing_up_to_playing_both_desks(make_site, page):
 
     follow("Compare")
     follow("Submit")
-    assert faults == []
     assert key not in server.output()
+
+
+@pytest.mark.timeout(600)
+def test_on_a_phone_no_move_is_lost_and_the_rules_stay_at_hand(page):
+    page.set_viewport_size(PHONE)
+    page.goto("/tasks/walk_in/")
+    click(page, "Play it yourself")
+    page.locator("#rules summary").click()
+    last_scheme = page.locator("#rules .rules p").last
+    last_scheme.scroll_into_view_if_needed()
+    click(page, "pan_card")
+    expect(last_scheme).to_be_in_viewport()
+    expect(page.get_by_role("heading", name="Your move")).to_be_in_viewport()
+
+    page.goto("/tasks/live_call/")
+    click(page, "Play it yourself")
+    stale = page.context.new_page()
+    stale.goto(page.url)
+    page.get_by_role("button", name="Send").click()
+    page.get_by_label("Agent response").fill('{"agent_response": "Who is calling? 🙂"}')
+    expect(page.locator("[data-counts]")).to_have_text("39 of 1,000 characters")
+    click(page, "Send")
+    expect(page.locator(".agent .bubble")).to_have_text(["Who is calling? 🙂"])
+    stale.get_by_label("Agent response").fill("A reply worth keeping.")
+    click(stale, "Send")
+    expect(stale.get_by_role("alert")).to_contain_text("already played")
+    expect(stale.get_by_label("Agent response")).to_have_value("A reply worth keeping.")
+    click(stale, "Send")
+    expect(stale.locator(".agent .bubble")).to_have_text(["Who is calling? 🙂", "A reply worth keeping."])
+
+    page.goto("/tasks/casework/")
+    page.get_by_label("Level").select_option("3")
+    click(page, "Play it yourself")
+
+    def call(tool, **arguments):
+        page.locator(".tools summary").get_by_text(tool, exact=True).click()
+        for name, value in arguments.items():
+            page.get_by_role("form", name=tool).get_by_label(name).fill(value)
+        click(page, f"Call {tool}")
+        return page.locator(".turn.desk").last
+
+    expect(call("read_page", id="identity").locator(".heading")).to_have_count(1)
+    account = call("get_customer").locator("td").first.inner_text()
+    expect(call("get_statement", account=account).locator("tr").first).to_contain_text("₹")
+    call("finish")
+    expect(page.locator(".records tbody tr").first).to_contain_text("Missing")
+    fits(page)

@@ -52,7 +52,9 @@ def test_submit_resumes_where_it_stopped_and_the_result_replays(shared_sites, tm
     (tmp_path / "fragile.py").write_text(FRAGILE)
     command = ["submit", "--url", site.server.url, "--key", key, "--agent", "fragile:agent", "--json"]
 
-    stopped = site.run(*command, "--organisation", "Old", "--link", "https://example.org/", cwd=tmp_path, check=False, FRAGILE=1)
+    stopped = site.run(
+        *command, "--organisation", "Old", "--link", "https://example.org/", cwd=tmp_path, check=False, FRAGILE=1
+    )
     assert stopped.returncode == 1 and "Out of credit" in stopped.stderr and "resume" in stopped.stderr
     (begun,) = http.get("/api/v1/submissions/?mine=true", headers=bearer(key)).json()["results"]
     assert begun["status"] == "open" and 0 < begun["played"] < 200

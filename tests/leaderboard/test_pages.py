@@ -63,7 +63,10 @@ def test_a_right_decision_is_no_fault_and_each_fault_opens_as_many_episodes_as_i
 def test_next_and_back_stay_within_the_filter(visitor, monkeypatch):
     monkeypatch.setattr("leaderboard.pages.submissions._EPISODES_PER_PAGE", 3)
     entry, browser = played(), visitor()
-    link, walked = re.search(r'href="(/episodes/[^"]+)', browser.get(f"{entry.get_absolute_url()}?task=walk_in").text), []
+    link, walked = (
+        re.search(r'href="(/episodes/[^"]+)', browser.get(f"{entry.get_absolute_url()}?task=walk_in").text),
+        [],
+    )
     while link:
         walked.append(page := browser.get(link[1]).text)
         link = re.search(r'rel="next" href="([^"]+)', page)
