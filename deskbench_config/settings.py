@@ -151,7 +151,8 @@ LOGGING = {
     "loggers": {
         "django": {"handlers": [], "propagate": True, "level": "INFO"},
         "django.request": {"level": "ERROR"},
-        # At lower levels these write out request headers, and so keys.
-        **{name: {"level": "WARNING"} for name in ("openai", "httpx", "httpcore", "uvicorn", "websockets")},
+        # At lower levels these write out request headers and whole URLs, and so keys.
+        **{name: {"level": "WARNING"} for name in ("openai", "httpx", "httpx2", "httpcore", "httpcore2")},
+        **{name: {"level": "WARNING"} for name in ("uvicorn", "websockets")},
     },
 }

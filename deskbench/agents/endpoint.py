@@ -152,8 +152,8 @@ class Endpoint:
         if status in (401, 403) or complaint.is_wrong_key:
             return Failure(f"The API key is wrong or missing. {message}", fatal=True, status=status)
         if status in (404, 405) or complaint.is_wrong_model:
-            cause = "" if "tools" in failure.named_fields else "The model name or the endpoint's URL is wrong. "
-            return failure._replace(message=cause + message, fatal=True)
+            meaning = "" if "tools" in failure.named_fields else "The model name or the endpoint's URL is wrong. "
+            return failure._replace(message=meaning + message, fatal=True)
         return failure
 
     def excerpt(self, text: str) -> str:

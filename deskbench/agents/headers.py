@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from urllib.parse import parse_qsl, unquote, urlsplit
+from urllib.parse import parse_qsl, quote_plus, unquote, urlsplit
 
 from deskbench.errors import InvalidRequest
 
@@ -48,7 +48,7 @@ def secrets_in(url: str, headers: Mapping[str, str]) -> list[str]:
     parts = urlsplit(url)
     in_query = [value for name, value in parse_qsl(parts.query) if SECRET_NAME.search(name) or name == "code"]
     in_headers = [text for value in headers.values() for text in (value, value.split()[-1])]
-    return [unquote(parts.password or ""), *in_query, *in_headers]
+    return [unquote(parts.password or ""), *in_query, *map(quote_plus, in_query), *in_headers]
 
 
 def blank_out(text: str, secrets: Iterable[str | None], shortest: int = SHORTEST_SECRET) -> str:

@@ -88,7 +88,8 @@ class _ModelPlayer(Player):
         if history.toolbox and (call := history.next_call()):
             move = Move(history.toolbox.action(call), {**Tokens().as_json(), "same_reply": True})
         else:
-            move = self._move(await self._chat.ask(history.messages, history.toolbox and history.toolbox.definitions))
+            tools = history.toolbox.definitions if history.toolbox else None
+            move = self._move(await self._chat.ask(history.messages, tools))
         history.played(*move)
         return move
 

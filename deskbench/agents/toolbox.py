@@ -25,7 +25,7 @@ class Toolbox:
         self._desk = desk
         declared = declared_tools(desk, task_id)
         self._kinds = {} if declared else {tool.name: tool for tool in desk.tools}
-        self.definitions = [
+        self.definitions: list[Json] = [
             {"type": "function", "function": {"name": s.name, "description": s.description, "parameters": s.parameters}}
             for s in declared or map(_spec, desk.tools)
         ]

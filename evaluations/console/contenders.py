@@ -86,18 +86,40 @@ def _warnings(spec: RunSpec, given: list[str]) -> Iterator[str]:
         yield from without_tools(spec.tools, [(desk, task.id) for desk, task in map(find_task, tasks_of(spec))])
 
 
-def give_secrets_again(runs: Sequence[Run], options: dict[str, Any]) -> None:
-    """For `--resume`: from `--plan`, by each run's name, or else from `--header`, `--extra-body` and `--agent`."""
+def give_secrets_again(runs: Sequence[Run], options: dict[str, Any]) -> list[str]:
+    """For `--resume`: from `--plan`, by each run's name, or else from `--header`, `--extra-body` and `--agent`.
+
+    Returns warnings.
+    """
     withheld = {name for run in runs for name in run.setup.get("withheld", ())}
     for flag, secret in (("header", "headers"), ("extra_body", "extra_body"), ("agent", "agent")):
         if options[flag] is not None and secret not in withheld:
             raise InvalidRequest(f"A resumed run keeps its settings: leave out --{flag.replace('_', '-')}.")
     planned = read_plan(options["plan"], {}, lambda spec: None) if options["plan"] else []
-    by_name = {spec.name: secrets_of(spec) for spec, _ in planned}
+    by_name = {contender.spec.name: contender for contender in planned}
     urls = {public_url(url): url for url in options["agent"] or [] if is_url(url) and is_http_url(url)}
     flags = {"headers": read_headers(options["header"] or []), "extra_body": read_setup(options).extra_body}
+    warnings: list[str] = []
     for run in runs:
-        if planned and run.agent not in by_name:
-            raise InvalidRequest(f"{options['plan']} has no contender called {quoted(run.agent)}.")
+        given = flags | {"agent": urls.get(run.player, "")}
+        if planned:
+            if run.agent not in by_name:
+                raise InvalidRequest(f"{options['plan']} has no contender called {quoted(run.agent)}.")
+            given |= secrets_of(by_name[run.agent].spec)
+            warnings += _changes(run, *by_name[run.agent])
         if run.status != Run.Status.COMPLETED:
-            restore_secrets(run, flags | {"agent": urls.get(run.player, "")} | by_name.get(run.agent, {}))
+            restore_secrets(run, given)
+    return warnings
+
+
+def _changes(run: Run, spec: RunSpec, given: list[str]) -> Iterator[str]:
+    now = vars(spec) | spec.setup().as_json() | {"endpoint": public_url(spec.endpoint)}
+    then = run.sampling | run.setup | {"model": run.player, "concurrency": run.concurrency, "timeout": run.timeout}
+    compared = [
+        name for name in given if name in ("model", "endpoint", "key_env", "concurrency", "timeout", *FOR_MODELS)
+    ]
+    if run.kind == Run.Kind.MODEL and (changed := [name for name in compared if now[name] != then.get(name)]):
+        yield (
+            f"Warning: {run.agent} does not take the plan's new {', '.join(changed)}. A resumed run changes only by "
+            "--max-tokens, --concurrency and --timeout."
+        )

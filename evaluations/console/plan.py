@@ -60,7 +60,7 @@ def _contenders(
     readers, names = _SETTINGS | {"system_prompt": partial(_prompt, folder)}, set()
     for node in nodes:
         entries = _entries(node, readers, "A contender")
-        own = {key: readers[key](value, key) for key, value in entries.items()}
+        own: Json = {key: readers[key](value, key) for key, value in entries.items()}
         own |= own.pop("price", {})
         try:
             spec = RunSpec(**shared | own)

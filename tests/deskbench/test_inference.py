@@ -6,9 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from deskbench.registry import suite_tasks
+from deskbench.registry import find_task, suite_tasks
 from tests.support import forks
 from tests.support.environment import clean_environment
+from tests.support.knowing_model import in_batches, right_moves
 from tests.support.model_endpoint import ModelEndpoint, Reply, in_turn
 
 SCRIPT = Path(__file__).parents[2] / "inference.py"
@@ -55,6 +56,20 @@ def test_the_lines_are_exact(infer, model):
         "[END] success=true steps=3 score=1.000 rewards=1.00,1.00,10.00",
     ]
     assert re.search(r"missing_data +1\.000", result.stderr)
+
+
+def test_a_tool_task_is_played_with_native_tools_and_the_users_prompt(infer, model, tmp_path):
+    desk, task = find_task("casework")
+    model.handler = in_batches(right_moves(desk, desk.new_case(task.id, 5)), 4)
+    (tmp_path / "prompt.txt").write_text("Be careful.")
+    result = infer("--task", task.id, "--seed", "5", "--system-prompt", "prompt.txt")
+    assert re.search(r"casework +1\.000  \(native tools\)", result.stderr)
+    assert model.calls[0].messages[0]["content"].endswith("Be careful.")
+
+
+def test_an_option_that_the_agent_ignores_is_warned_of(infer):
+    result = infer("--task", "missing_data", "--agent", "oracle", "--temperature", "0")
+    assert (result.returncode, "oracle is not a model, so it ignores temperature." in result.stderr) == (0, True)
 
 
 def test_the_oracle_wins_every_classic_task(infer):

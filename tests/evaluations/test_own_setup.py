@@ -48,7 +48,10 @@ def test_a_plan_plays_each_contender_with_its_own_set_up_and_keeps_no_secret(mak
     def model_or_agent(call):
         return Reply(body=RIGHT(call).content) if "/act" in call.path else RIGHT(call)
 
-    site, plan = make_site(**SECRETS, OPENAI_API_KEY="sk-for-someone-else"), tmp_path / "plan.yaml"
+    site, plan = (
+        make_site(**SECRETS, OPENAI_API_KEY="sk-for-another", DESKBENCH_LOG_LEVEL="DEBUG"),
+        tmp_path / "plan.yaml",
+    )
     (tmp_path / "terse.txt").write_text("Be terse.\n", "utf-16")
     endpoint.handler = lambda call: Reply(
         f"Refused: {call.path} {call.headers} {call.body['api_key']}"[-280:], status=400
@@ -70,6 +73,7 @@ def test_a_plan_plays_each_contender_with_its_own_set_up_and_keeps_no_secret(mak
     assert second.calls[-1].path == f"/v1/act?token={SECRETS['QUERY']}"
 
     endpoint.handler = RIGHT
+    (tmp_path / "terse.txt").write_text("Be wordy.")
     refused = site.run("eval", "--resume", terse["id"], check=False)
     assert (refused.returncode, "give its --plan again" in refused.stderr) == (2, True)
     resumed = site.run("eval", "--resume", terse["id"], "--plan", plan, "--max-tokens", 999, "--json", "--out", "out")
@@ -81,6 +85,7 @@ def test_a_plan_plays_each_contender_with_its_own_set_up_and_keeps_no_secret(mak
     assert call.messages[0]["content"].endswith("\n\nBe terse.")
     extra = {"top_k": 20, "chat_template_kwargs": {"enable_thinking": False}}
     assert call.body.items() > (extra | {"api_key": SECRETS["BODY"], "max_tokens": 999, "model": "m"}).items()
+    assert "terse does not take the plan's new system_prompt." in resumed.stderr
     assert terse["setup"] == {
         "system_prompt": "Be terse.",
         "extra_body": extra | {"api_key": "[withheld]"},

@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 from django.template.loader import render_to_string
 
+from deskbench.registry import find_task
 from episodes.models import Episode
 from episodes.transcript import transcript_context
 from evaluations.console.tables import render, run_tables
@@ -17,6 +18,7 @@ from evaluations.services import adjust_run, start_run
 from evaluations.spec import RunSpec
 from evaluations.summary import summarise
 from tests.support.interviewer import STEPS, TASK, interviewer
+from tests.support.knowing_model import in_batches, knowing, right_moves
 from tests.support.model_endpoint import Reply
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -108,3 +110,17 @@ def test_native_tools_are_recorded_with_the_run(endpoint):
     assert summary["setup"] == {"tools": "native", "tools_used": {TASK: "native"}}
     assert (summary["mean"], endpoint.calls[0].body["reasoning_effort"]) == (1, "low")
     assert "request_document" in json.dumps(endpoint.calls[0].body["tools"])
+
+
+@pytest.mark.parametrize("tools", ["", "text"])
+def test_a_tool_task_scores_1_in_both_modes_and_resumes_from_its_stored_calls(endpoint, tools):
+    run = create_run(RunSpec(model="m", tasks=["casework"], cases=1, tools=tools))
+    desk, task = find_task("casework")
+    moves = right_moves(desk, desk.new_case(task.id, run.attempts.get().seed))
+    right = knowing(moves, Reply) if tools else in_batches(moves, 3)
+    endpoint.handler = lambda call: Reply("Refused.", status=400) if call.number == 2 else right(call)
+    assert play(run)["status"] == "failed"
+    summary = play(run)
+    assert (summary["mean"], summary["setup"]["tools_used"]) == (1, {"casework": tools or "native"})
+    assert endpoint.calls[3].body == endpoint.calls[2].body
+    assert summary["prompt_tokens"] == 10 * (len(endpoint.calls) - 1)

@@ -89,6 +89,21 @@ def test_a_wrong_model_key_or_site_key_costs_no_submission(shared_sites):
     assert site.server.http.get("/api/v1/submissions/?mine=true", headers=bearer(key)).json()["results"] == []
 
 
+def test_submit_sends_the_users_set_up_and_a_cut_off_reply_costs_no_submission(shared_sites, tmp_path):
+    site = shared_sites("sqlite")
+    key = site.create_key("thinker")
+    (tmp_path / "prompt.txt").write_text("Be careful.")
+    command = ["submit", "--url", site.server.url, "--key", key, "--model", "m", "--label", "Mine", "--tools", "native"]
+    command += ["--system-prompt", "prompt.txt", "--reasoning-effort", "low", "--header", "X-Gate: gate-4711"]
+    with ModelEndpoint(lambda call: Reply("Let me think", finish_reason="length")) as endpoint:
+        refused = site.run(*command, cwd=tmp_path, check=False, API_BASE_URL=endpoint.url)
+    (call,) = endpoint.calls
+    assert (refused.returncode, "--max-tokens" in refused.stderr) == (1, True)
+    assert (call.headers["x-gate"], call.body["reasoning_effort"], "tools" in call.body) == ("gate-4711", "low", True)
+    assert call.messages[0]["content"].endswith("Be careful.")
+    assert site.server.http.get("/api/v1/submissions/?mine=true", headers=bearer(key)).json()["results"] == []
+
+
 @pytest.mark.slow
 def test_a_verified_entry_is_published_only_when_whole_and_shows_no_key(make_site):
     site = make_site("postgres", DESKBENCH_BASELINES="on")

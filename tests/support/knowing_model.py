@@ -31,6 +31,35 @@ def calling(*calls, **message):
     return Reply(None, message={"tool_calls": list(calls), **message}, finish_reason="tool_calls")
 
 
+def strictly(handler):
+    """Refuses what a strict provider refuses: each call needs its own `tool` message next, and nothing else does."""
+
+    def answer(call):
+        waiting = []
+        for message in call.messages:
+            if waiting or message["role"] == "tool":
+                assert message["tool_call_id"] == waiting.pop(0)
+            for each in message.get("tool_calls", ()):
+                assert isinstance(json.loads(each["function"]["arguments"]), dict)
+                assert each["id"] not in waiting
+                waiting.append(each["id"])
+        assert not waiting
+        return handler(call)
+
+    return answer
+
+
+def in_batches(moves, size, **message):
+    """A handler that gives a tool task's moves as native calls, `size` to a reply."""
+
+    def answer(call):
+        done = sum(len(each.get("tool_calls", ())) for each in call.messages)
+        batch = enumerate(moves[done : done + size], done)
+        return calling(*(tool_call(a["tool"], a["arguments"], id=f"call_{n}") for n, a in batch), **message)
+
+    return strictly(answer)
+
+
 def play_model(url, desk, case, recalled=(), **settings):
     """The score and the moves of one episode, whose first moves may be `recalled`."""
     agent = ModelAgent("m", Endpoint(url), **{"retries": 1, "backoff": 0.001, **settings})

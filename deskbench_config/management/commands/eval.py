@@ -96,7 +96,8 @@ class Command(DatabaseCommand):
         if options["out"]:
             check_comparable(runs)
             _check_writable(options["out"])
-        give_secrets_again(runs, options)
+        for warning in give_secrets_again(runs, options):
+            self._say(one_line(warning))
         unfinished = [run for run in runs if run.status != Run.Status.COMPLETED]
         endpoint = None
         for run in unfinished:

@@ -10,7 +10,7 @@ from deskbench.registry import find_task
 from deskbench.rollout import replay
 from deskbench.tool_calls import ToolAction, describe_tool_call, read_tool_call
 from deskbench.verdict import Verdict
-from tests.support.knowing_model import calling, knowing, play_model, right_moves, tool_call
+from tests.support.knowing_model import calling, in_batches, knowing, play_model, right_moves, strictly, tool_call
 from tests.support.model_endpoint import Reply, in_turn
 
 PAGE = ToolSpec("read_page", "Read a page.", {"type": "object", "properties": {"id": {"type": "string"}}})
@@ -61,35 +61,8 @@ class Library(Desk):
         return {"tool": "", "arguments": {"text": text}}
 
 
-def strictly(handler):
-    """Refuses what a strict provider refuses: each call needs its own `tool` message next, and nothing else does."""
-
-    def answer(call):
-        waiting = []
-        for message in call.messages:
-            if waiting or message["role"] == "tool":
-                assert message["tool_call_id"] == waiting.pop(0)
-            for each in message.get("tool_calls", ()):
-                assert isinstance(json.loads(each["function"]["arguments"]), dict)
-                assert each["id"] not in waiting
-                waiting.append(each["id"])
-        assert not waiting
-        return handler(call)
-
-    return answer
-
-
-def in_batches(size, **message):
-    def answer(call):
-        done = sum(len(each.get("tool_calls", ())) for each in call.messages)
-        batch = enumerate(RIGHT[done : done + size], done)
-        return calling(*(tool_call(a["tool"], a["arguments"], id=f"call_{n}") for n, a in batch), **message)
-
-    return strictly(answer)
-
-
 def test_declared_tools_are_native_and_the_calls_of_a_reply_are_played_in_order(server):
-    server.handler = in_batches(3)
+    server.handler = in_batches(RIGHT, 3)
     score, moves = play_model(server.url, Library(), CASE)
     first, second = server.calls
     assert score == 1
@@ -101,7 +74,7 @@ def test_declared_tools_are_native_and_the_calls_of_a_reply_are_played_in_order(
 
 @pytest.mark.parametrize("stored", [1, 2, 3])
 def test_a_resume_within_a_reply_plays_its_other_calls_and_sends_the_same_history(server, stored):
-    server.handler = in_batches(3, reasoning_content="Three pages.")
+    server.handler = in_batches(RIGHT, 3, reasoning_content="Three pages.")
     moves = play_model(server.url, Library(), CASE)[1]
     assert play_model(server.url, Library(), CASE, moves[:stored])[0] == 1
     _, unbroken, resumed = server.calls
@@ -132,7 +105,7 @@ def test_odd_calls_are_bad_play_and_leave_a_history_that_a_strict_provider_takes
 
 def test_only_the_whole_calls_of_a_cut_reply_are_played(server):
     cut = calling(tool_call(*RIGHT[0].values()), tool_call("finish", ""))
-    server.handler = lambda call: in_batches(3)(call) if call.number else replace(cut, finish_reason="length")
+    server.handler = lambda call: in_batches(RIGHT, 3)(call) if call.number else replace(cut, finish_reason="length")
     assert play_model(server.url, Library(), CASE)[0] == 1
 
 
@@ -208,7 +181,7 @@ def test_a_desk_of_speech_has_no_tools(server):
 
 
 def test_an_export_has_one_assistant_turn_for_each_step(server):
-    server.handler = in_batches(3)
+    server.handler = in_batches(RIGHT, 3)
     actions, usages = zip(*play_model(server.url, Library(), CASE)[1], strict=True)
     chat = chat_messages(Library(), zip(replay(Library(), CASE, actions).observations, actions, usages, strict=False))
     assert [json.loads(message["content"]) for message in chat if message["role"] == "assistant"] == RIGHT
