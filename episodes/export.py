@@ -9,17 +9,23 @@ from deskbench.desk import Json
 from episodes.models import Episode
 from episodes.replay import replay_episode
 from episodes.selectors import with_transcripts
+from episodes.snapshot import snapshot
 
 _PAGE = 200
 
 
 def each_episode(episodes: QuerySet[Episode]) -> Iterator[Episode]:
-    """Oldest first, with transcripts. Each page is its own query, so no transaction stays open behind a slow reader."""
+    """Oldest first, each one whole. Each page is its own snapshot, so none stays open behind a slow reader."""
     ordered = with_transcripts(episodes).order_by("id")
-    page = list(ordered[:_PAGE])
+    page = _first_page(ordered)
     while page:
         yield from page
-        page = list(ordered.filter(id__gt=page[-1].id)[:_PAGE])
+        page = _first_page(ordered.filter(id__gt=page[-1].id))
+
+
+def _first_page(episodes: QuerySet[Episode]) -> list[Episode]:
+    with snapshot():
+        return list(episodes[:_PAGE])
 
 
 def as_chat(episode: Episode) -> Json:

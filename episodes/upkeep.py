@@ -31,7 +31,9 @@ def prune(moment: datetime) -> int:
     rest, removed = old, 0
     while chunk := dict(rest.values_list("id", "persona_id")[:_CHUNK]):
         with transaction.atomic():
-            removed += old.filter(id__in=chunk).delete()[1].get(Episode._meta.label, 0)
+            # Locked, so that none is played again between the removal of its steps and its own.
+            still_old = list(old.filter(id__in=chunk).select_for_update().values_list("id", flat=True))
+            removed += Episode.objects.filter(id__in=still_old).delete()[1].get(Episode._meta.label, 0)
             Persona.objects.filter(id__in=chunk.values(), position=None, episodes=None).delete()
         rest = old.filter(id__gt=max(chunk))
     return removed

@@ -16,6 +16,7 @@ from episodes.api.filters import EpisodeFilter
 from episodes.api.serializers import EpisodeSerializer, EpisodeSummarySerializer
 from episodes.models import Episode
 from episodes.protocol.descriptions import describe_desk
+from episodes.snapshot import snapshot
 
 
 class EpisodeViewSet(ReadOnlyModelViewSet[Episode]):
@@ -29,6 +30,10 @@ class EpisodeViewSet(ReadOnlyModelViewSet[Episode]):
         if self.action == "list":
             return selectors.listed_episodes(self.request.user)
         return selectors.with_transcripts(selectors.readable_episodes(self.request.user))
+
+    def get_object(self) -> Episode:
+        with snapshot():
+            return super().get_object()
 
     def get_serializer_class(self) -> type[BaseSerializer[Any]]:
         return EpisodeSummarySerializer if self.action == "list" else EpisodeSerializer

@@ -1,3 +1,5 @@
+import json
+
 from tests.support.play import ASK_OCCUPATION, finish, record, reset, step
 from tests.support.programs import wait_until
 from tests.support.servers import bearer
@@ -37,3 +39,27 @@ def test_prune_removes_old_practice_episodes_whole_and_nothing_else(site):
     assert site.run("prune").stdout.endswith(": 601.\n")
     assert counts() == [ranked["cases"] + 3, ranked["cases"] + 3, 3, 3]
     assert record(server, recent)["score"] == 1
+
+
+PRUNE_IN_MID_EXPORT = """
+from concurrent.futures import ThreadPoolExecutor
+from django.core.management import call_command
+from django.db import connection
+from django.utils import timezone
+from episodes.upkeep import prune
+
+def prune_first(execute, sql, *rest):
+    if 'FROM "episodes_step"' in sql:
+        ThreadPoolExecutor(1).submit(prune, timezone.now()).result()
+    return execute(sql, *rest)
+
+with connection.execute_wrapper(prune_first):
+    call_command("export")
+"""
+
+
+def test_an_episode_that_is_pruned_in_mid_export_is_written_whole(site):
+    finish(site.serve(), "missing_data")
+    [exported] = map(json.loads, site.run("shell", "-v0", "-c", PRUNE_IN_MID_EXPORT).stdout.splitlines())
+    assert (len(exported["steps"]), len(exported["grades"])) == (exported["step_count"], 1)
+    assert site.sql("SELECT * FROM episodes_episode") == []
