@@ -33,6 +33,10 @@ class Unauthorized(DeskbenchError):
     code = "SESSION_ERROR"
 
 
+class Forbidden(DeskbenchError):
+    status = 403
+
+
 class NotFound(DeskbenchError):
     status = 404
 
@@ -57,7 +61,7 @@ class Unavailable(DeskbenchError):
 
 _BY_STATUS = {
     error.status: error
-    for error in (InvalidRequest, Unauthorized, NotFound, Conflict, TooLarge, Overloaded, Unavailable)
+    for error in (InvalidRequest, Unauthorized, Forbidden, NotFound, Conflict, TooLarge, Overloaded, Unavailable)
 }
 
 

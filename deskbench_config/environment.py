@@ -2,14 +2,21 @@
 
 import os
 import secrets
+import sqlite3
+import ssl
 from pathlib import Path
 from typing import Any
+from urllib.parse import parse_qs
 
 import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
 from filelock import FileLock
 
 _SWITCH = {"1": True, "true": True, "yes": True, "on": True, "0": False, "false": False, "no": False, "off": False}
+# The first with UPDATE ... FROM, which stores every step.
+_OLDEST_SQLITE = (3, 33)
+_BROKERS = ("embedded://", "redis://", "rediss://", "redis+socket://", "amqp://", "amqps://")
+_CERTIFICATE_CHECKS = ("required", "optional", "none", "CERT_REQUIRED", "CERT_OPTIONAL", "CERT_NONE")
 
 
 def text(name: str, default: str = "") -> str:
@@ -73,6 +80,11 @@ def database(folder: Path) -> dict[str, Any]:
     config: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "OPTIONS": {}, **parsed}
     if url.startswith("postgres"):
         defaults: dict[str, Any] = {"connect_timeout": 5, "keepalives_idle": 30, "tcp_user_timeout": 15_000}
+    elif sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        raise ImproperlyConfigured(
+            f"Deskbench needs SQLite 3.33 or later, and this Python has {sqlite3.sqlite_version}. "
+            "Use a Python with a newer one, or set DATABASE_URL to a Postgres database."
+        )
     else:
         defaults = {
             "timeout": 20,
@@ -81,3 +93,17 @@ def database(folder: Path) -> dict[str, Any]:
             "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA journal_size_limit=67108864",
         }
     return {**config, "OPTIONS": defaults | config["OPTIONS"], "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
+
+
+def check_broker(url: str) -> None:
+    if not url.startswith(_BROKERS):
+        raise ImproperlyConfigured("CELERY_BROKER_URL must start with redis:// or rediss://, or be unset.")
+    if parse_qs(url.partition("?")[2]).get("ssl_cert_reqs", ["required"])[0] not in _CERTIFICATE_CHECKS:
+        raise ImproperlyConfigured("In CELERY_BROKER_URL, ssl_cert_reqs must be required, optional or none.")
+
+
+def broker_tls(url: str) -> dict[str, Any] | bool:
+    """Without these, Celery encrypts but trusts any certificate. `ssl_` options in the URL take their place."""
+    if url.startswith("rediss://"):
+        return {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}
+    return url.startswith("amqps://") and {"cert_reqs": ssl.CERT_REQUIRED, "server_hostname": None}

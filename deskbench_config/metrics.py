@@ -1,6 +1,5 @@
 """`/metrics`, for Prometheus."""
 
-import os
 from collections.abc import Iterator
 from hmac import compare_digest
 from typing import Any
@@ -63,7 +62,7 @@ class MetricsView(APIView):
         from prometheus_client.multiprocess import MultiProcessCollector
 
         counted: Any = meters().registry
-        if "PROMETHEUS_MULTIPROC_DIR" in os.environ:
+        if meters().shared:
             counted = MultiProcessCollector(None)
         text = generate_latest(counted) + generate_latest(_DatabaseFigures())
         return HttpResponse(text, content_type="text/plain; version=0.0.4; charset=utf-8")

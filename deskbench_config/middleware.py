@@ -1,16 +1,35 @@
 from collections.abc import Callable
+from traceback import walk_tb
 from typing import Any
 
 from django.conf import settings
 from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.core.exceptions import ValidationError
+from django.db.backends.sqlite3.base import SQLiteCursorWrapper
 from django.http import HttpRequest, HttpResponse
 from django.utils.deprecation import MiddlewareMixin
 
 from deskbench.errors import InvalidRequest
+from deskbench_config.metrics import MetricsView
 from episodes.api.errors import plain_error_response
 
 Handler = Callable[[HttpRequest], HttpResponse]
+
+
+def answer_scrapes(get_response: Handler) -> Handler:
+    """Prometheus asks each server by its own address, past the proxy: so no redirect to HTTPS and no check of the host.
+
+    A browser, which may be signed in by a cookie, goes the way of any page.
+    """
+    view: Any = MetricsView.as_view()
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if request.path != "/metrics" or request.COOKIES:
+            return get_response(request)
+        response = view(request)
+        return response.render() if hasattr(response, "render") else response
+
+    return middleware
 
 
 def content_security_policy(get_response: Handler) -> Handler:
@@ -54,6 +73,11 @@ class RefuseImpossibleIds(MiddlewareMixin):
         return None
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        if isinstance(error, OverflowError) and "SQLite INTEGER" in str(error):
+        if isinstance(error, OverflowError) and _raised_by_sqlite(error):
             return plain_error_response(InvalidRequest("A number in this request is too large to be an id."))
         return None
+
+
+def _raised_by_sqlite(error: Exception) -> bool:
+    *_, (frame, _) = walk_tb(error.__traceback__)
+    return frame.f_code is SQLiteCursorWrapper.execute.__code__

@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-from django.core.exceptions import ImproperlyConfigured
-
 from deskbench import __version__, judge
 from deskbench_config import apps
 from deskbench_config import environment as env
@@ -15,6 +13,8 @@ DESKBENCH_DEFAULT_VERSION = env.choice("DESKBENCH_DEFAULT_VERSION", "newest", "o
 DESKBENCH_MAX_SOCKETS = env.number("DESKBENCH_MAX_SOCKETS", 4096)
 DESKBENCH_MAX_REQUESTS = env.number("DESKBENCH_MAX_REQUESTS", 2048)
 DESKBENCH_BODY_SECONDS = max(env.number("DESKBENCH_BODY_SECONDS", 60), 1)
+DESKBENCH_MAX_BUFFERED_MB = max(env.number("DESKBENCH_MAX_BUFFERED_MB", 64), 16)
+DESKBENCH_MAX_DOWNLOADS = env.number("DESKBENCH_MAX_DOWNLOADS", 32)
 DESKBENCH_MAX_QUEUED_WRITES = env.number("DESKBENCH_MAX_QUEUED_WRITES", 32_768)
 DESKBENCH_CACHED_EPISODES = env.number("DESKBENCH_CACHED_EPISODES", 16_384)
 DESKBENCH_EXPIRE_HOURS = max(env.number("DESKBENCH_EXPIRE_HOURS", 24), 1)
@@ -25,6 +25,7 @@ DESKBENCH_BASELINES = env.switch("DESKBENCH_BASELINES", True)
 DESKBENCH_SIGNUP = env.switch("DESKBENCH_SIGNUP", True)
 DESKBENCH_INSTALL_FROM = env.text("DESKBENCH_INSTALL_FROM")
 DESKBENCH_DAILY_SUBMISSIONS = max(env.number("DESKBENCH_DAILY_SUBMISSIONS", 5), 1)
+DESKBENCH_DAILY_EPISODES = env.number("DESKBENCH_DAILY_EPISODES", 1000)
 LOGIN_URL, LOGIN_REDIRECT_URL, LOGOUT_REDIRECT_URL = "login", "account", "board"
 
 JUDGE_MODEL = env.text("JUDGE_MODEL")
@@ -35,8 +36,8 @@ JUDGE_TIMEOUT_SECONDS = max(env.number("JUDGE_TIMEOUT_SECONDS", judge.TIMEOUT_SE
 
 # Workers. A message only wakes a worker, so there are no results to keep and a lost message does no harm.
 CELERY_BROKER_URL = env.text("CELERY_BROKER_URL", "embedded://localhost")
-if not CELERY_BROKER_URL.startswith(("embedded://", "redis://", "rediss://", "redis+socket://", "amqp://", "amqps://")):
-    raise ImproperlyConfigured("CELERY_BROKER_URL must start with redis:// or rediss://, or be unset.")
+env.check_broker(CELERY_BROKER_URL)
+CELERY_BROKER_USE_SSL = env.broker_tls(CELERY_BROKER_URL)
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 5, "socket_timeout": 10, "socket_keepalive": True}
@@ -60,6 +61,7 @@ USE_I18N = False
 INSTALLED_APPS = list(apps.INSTALLED_APPS)
 
 MIDDLEWARE = [
+    "deskbench_config.middleware.answer_scrapes",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "deskbench_config.middleware.content_security_policy",
@@ -101,6 +103,8 @@ AUTH_PASSWORD_VALIDATORS = [
 
 if env.switch("DESKBENCH_HTTPS", False):
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    # OpenEnv's task routes are play routes, and those answer on the server's own port too.
+    SECURE_REDIRECT_EXEMPT = [r"/(splits|tasks|num_tasks|task|task_range)$"]
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")

@@ -1,31 +1,36 @@
 """Counts that a server and its children keep in one folder, so `/metrics` is the same whichever of them answers."""
 
+import logging
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from uuid import uuid4
 
 from django.conf import settings
 from filelock import FileLock, Timeout
 
+logger = logging.getLogger(__name__)
+
 
 @contextmanager
 def shared_meters() -> Iterator[None]:
     folder = settings.DESKBENCH_HOME / "meters"
-    folder.mkdir(exist_ok=True)
     for lock in folder.glob("*.lock"):
         with suppress(Timeout), FileLock(lock, blocking=False):  # Free only if its server was killed.
             _remove_meters(lock)
     lock = folder / f"{uuid4().hex}.lock"
-    with FileLock(lock):
-        lock.with_suffix("").mkdir()
-        os.environ["PROMETHEUS_MULTIPROC_DIR"] = str(lock.with_suffix(""))
+    with ExitStack() as stack:
         try:
-            yield
-        finally:
-            _remove_meters(lock)
+            folder.mkdir(exist_ok=True)
+            stack.enter_context(FileLock(lock))
+            stack.callback(_remove_meters, lock)
+            lock.with_suffix("").mkdir()
+            os.environ["PROMETHEUS_MULTIPROC_DIR"] = str(lock.with_suffix(""))
+        except OSError as error:
+            logger.warning("Each process keeps its metrics to itself, since %s is unusable: %s", folder, error.strerror)
+        yield
 
 
 def _remove_meters(lock: Path) -> None:
@@ -36,4 +41,5 @@ def _remove_meters(lock: Path) -> None:
 def forget_process(pid: int) -> None:
     from prometheus_client.multiprocess import mark_process_dead
 
-    mark_process_dead(pid)
+    if "PROMETHEUS_MULTIPROC_DIR" in os.environ:
+        mark_process_dead(pid)

@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from deskbench.errors import Unauthorized
-from episodes.models import ApiKey
+from episodes.models import ApiKey, PlayAllowance
 from episodes.play.calls import Caller
 from episodes.play.database import query
 
@@ -55,6 +55,12 @@ def find_key(authorization: str) -> ApiKey:
     return key
 
 
+def _holder(authorization: str) -> Caller:
+    key = find_key(authorization)
+    is_limited = PlayAllowance.objects.filter(pk=key.owner_id).exists()
+    return Caller(key.owner_id, key.owner.is_staff, f"key {key.pk}", is_unlimited=not is_limited)
+
+
 async def identify(authorization: str, address: str) -> Caller:
     if not authorization:
         if settings.DESKBENCH_ACCESS == "keys":
@@ -62,8 +68,7 @@ async def identify(authorization: str, address: str) -> Caller:
         return Caller(origin=address[:64] or "local")
     until, caller = _trusted.get(authorization, (0.0, None))
     if caller is None or until < time.monotonic():
-        key = await query(find_key, authorization)
-        caller = Caller(key.owner_id, key.owner.is_staff, f"key {key.pk}")
+        caller = await query(_holder, authorization)
         if len(_trusted) >= _MOST_TRUSTED:
             _trusted.clear()
         _trusted[authorization] = time.monotonic() + _TRUSTED_SECONDS, caller

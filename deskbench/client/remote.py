@@ -99,7 +99,7 @@ class Server:
             refusals = [error_for(error.get("status", 500), error["message"]) for error in errors]
             if lasting := next((refusal for refusal in refusals if refusal.status not in _PASSING), None):
                 raise lasting
-            yield retries.pause(refusals[0], self._patience)
+            yield retries.pause(refusals[0], self._patience, errors[0].get("retry_after"))
 
     def _call(self, request: Request) -> Flow[Json]:
         retries = _Retries()

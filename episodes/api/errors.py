@@ -22,9 +22,14 @@ def error_body(error: DeskbenchError, where: str = "body") -> Json:
     return {"detail": str(error)}
 
 
+def _headers(error: DeskbenchError) -> dict[str, str] | None:
+    seconds = getattr(error, "retry_after", None)
+    return {"Retry-After": str(seconds)} if seconds else _HEADERS.get(error.status)
+
+
 def plain_error_response(error: DeskbenchError) -> HttpResponse:
     """For code that runs outside a DRF view."""
-    return JsonResponse(error_body(error, "request"), status=error.status, headers=_HEADERS.get(error.status))
+    return JsonResponse(error_body(error, "request"), status=error.status, headers=_headers(error))
 
 
 def error_response(error: Exception, context: dict[str, Any]) -> Response | None:
@@ -34,7 +39,7 @@ def error_response(error: Exception, context: dict[str, Any]) -> Response | None
     if isinstance(error, DATABASE_AWAY):
         error = unavailable()
     if isinstance(error, DeskbenchError):
-        return Response(error_body(error, where), status=error.status, headers=_HEADERS.get(error.status))
+        return Response(error_body(error, where), status=error.status, headers=_headers(error))
     if isinstance(error, ValidationError):
         return Response({"detail": list(_problems(error.detail, [where]))}, status=InvalidRequest.status)
     return exception_handler(error, context)

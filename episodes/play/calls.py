@@ -14,6 +14,8 @@ class Caller(NamedTuple):
     origin: str = ""
     """The key, or else the address: whose latest episode a step with no id goes to."""
     is_worker: bool = False
+    is_unlimited: bool = False
+    """Known to have no daily allowance, which spares each reset a query."""
 
     def may_play(self, owner_id: int | None, purpose: str) -> bool:
         if self.is_worker:

@@ -1,13 +1,43 @@
 """What a process counts about its own play, for `/metrics`."""
 
+import logging
+import os
+import threading
 from functools import cache
+from pathlib import Path
+
+logger = logging.getLogger(__name__)
+_making = threading.Lock()
+# The files that prometheus_client maps for the meters below, and more room than they use.
+_MAPPED_FILES, _MAPPED_BYTES = ("counter", "histogram", "gauge_livesum"), 16 * 1024
+
+
+def _reserve_files(folder: str) -> bool:
+    """The library would map sparse files. On a full disk, the first count then kills the process with SIGBUS."""
+    paths = [Path(folder, f"{kind}_{os.getpid()}.db") for kind in _MAPPED_FILES]
+    new = [path for path in paths if not path.exists()]
+    try:
+        for path in new:
+            path.write_bytes(bytes(_MAPPED_BYTES))
+    except OSError as error:
+        logger.warning(
+            "This process keeps its metrics to itself, since %s cannot hold them: %s", folder, error.strerror
+        )
+        for path in new:
+            path.unlink(missing_ok=True)
+        return False
+    return True
 
 
 class Meters:
     def __init__(self) -> None:
         # Imported late: the library chooses at import whether processes share their counts, and `serve` tells it to.
-        from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram
+        from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, values
 
+        folder = os.environ.get("PROMETHEUS_MULTIPROC_DIR")
+        self.shared = folder is not None and _reserve_files(folder)
+        if not self.shared:
+            values.ValueClass = values.MutexValue
         self.registry = own = CollectorRegistry()
         self.episodes = Counter("deskbench_episodes", "Episodes begun.", registry=own)
         self.steps = Counter("deskbench_steps", "Steps stored.", registry=own)
@@ -30,5 +60,10 @@ class Meters:
 
 
 @cache
-def meters() -> Meters:
+def _make_meters() -> Meters:
     return Meters()
+
+
+def meters() -> Meters:
+    with _making:  # A second thread must not write zeros over files that the first has mapped.
+        return _make_meters()

@@ -3,22 +3,30 @@
 Every method is a coroutine that any event loop may run; sync code calls one through `async_to_sync`.
 """
 
+import asyncio
+import time
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from typing import Any
 from uuid import UUID
 
+from django.conf import settings
+
 from deskbench.desk import Desk, Json
 from deskbench.episode_state import describe_episode
-from deskbench.errors import DeskbenchError, Unavailable
+from deskbench.errors import DeskbenchError, Overloaded, Unavailable
 from deskbench.options import Base, ResetOptions
 from episodes.grades import judge_mode
+from episodes.play.allowance import AllowanceSpent, return_episodes, take_episodes
 from episodes.play.calls import Call, Caller, StepCall
 from episodes.play.judge_wait import apply_judgements
 from episodes.play.planning import CallPlanner
 from episodes.play.plans import CaseSource, EpisodeSetup, PlaceInGroup, Plan, plan_opening
 from episodes.play.stored import StoredEpisode
-from episodes.play.writer import Writer
+from episodes.play.writer import Writer, too_many_writes
+
+_TURN_SECONDS = 0.004
+"""How long a batch may keep the event loop before other clients get their turn."""
 
 
 class PlayService:
@@ -29,7 +37,15 @@ class PlayService:
     async def reset(self, caller: Caller, base: Base, options: ResetOptions, as_latest: bool = False) -> Json:
         """With `as_latest`, this becomes the episode that the caller's steps go to when they carry no id."""
         plan = await self._planner.reset(caller, base, options, caller.origin if as_latest else "")
-        return await self._open(plan) if isinstance(plan, Plan) else plan
+        if not isinstance(plan, Plan):
+            return plan
+        if not await take_episodes(caller, 1):
+            raise AllowanceSpent
+        try:
+            return await self._open(plan)
+        except Overloaded:
+            await return_episodes(caller, 1)
+            raise
 
     async def step(self, caller: Caller, call: StepCall) -> Json:
         # Each loss means that the episode moved on or closed, so this ends.
@@ -82,6 +98,9 @@ class PlayService:
 class Batch:
     """A batch of calls. Its plans share one commit, which comes early only when a call depends on one of them."""
 
+    _planning: dict["Batch", int] = {}
+    """The size of each batch that is taking turns. Their plans fill memory before they reach the writer's queue."""
+
     def __init__(
         self, planner: CallPlanner, writer: Writer, caller: Caller, step_alone: Callable[[StepCall], Awaitable[Json]]
     ) -> None:
@@ -89,11 +108,27 @@ class Batch:
         self._results: list[Json] = []
         self._uncommitted: dict[str, tuple[int, Call, Plan]] = {}
         self._for_judge: dict[int, Json] = {}
-        self._outage: Unavailable | None = None
+        self._outage: DeskbenchError | None = None
 
     async def play(self, base: Base, calls: Sequence[Call | DeskbenchError]) -> list[Json]:
         self._results = [{}] * len(calls)
+        if self._planning and sum(self._planning.copy().values()) + len(calls) > settings.DESKBENCH_MAX_QUEUED_WRITES:
+            self._outage = too_many_writes()
+        self._planning[self] = len(calls)
+        try:
+            await self._plan_all(base, calls)
+        finally:
+            del self._planning[self]
+        await self._commit_planned()
+        await self._await_judge()
+        return self._results
+
+    async def _plan_all(self, base: Base, calls: Sequence[Call | DeskbenchError]) -> None:
+        turn_ends = time.monotonic() + _TURN_SECONDS
         for place, call in enumerate(calls):
+            if time.monotonic() > turn_ends:
+                await asyncio.sleep(0)
+                turn_ends = time.monotonic() + _TURN_SECONDS
             if isinstance(call, DeskbenchError):
                 self._fail(place, call)
             elif self._outage:  # Each further call would wait out its own timeout.
@@ -103,9 +138,6 @@ class Batch:
                     await self._plan(place, base, call)
                 except DeskbenchError as error:
                     self._fail(place, error)
-        await self._commit_planned()
-        await self._await_judge()
-        return self._results
 
     async def _plan(self, place: int, base: Base, call: Call) -> None:
         if isinstance(call, StepCall):
@@ -124,11 +156,20 @@ class Batch:
 
     async def _commit_planned(self) -> None:
         planned, self._uncommitted = list(self._uncommitted.values()), {}
-        if not planned:
-            return
+        resets = [place for place, call, _ in planned if not isinstance(call, StepCall)]
+        granted = 0
         try:
+            granted = await take_episodes(self._caller, len(resets))
+            if refused := set(resets[granted:]):
+                planned = [each for each in planned if each[0] not in refused]
+                for place in refused:
+                    self._fail(place, AllowanceSpent())
+            if not planned:
+                return
             lost = await self._writer.commit([plan.write for _, _, plan in planned])
         except DeskbenchError as error:
+            if isinstance(error, Overloaded):
+                await return_episodes(self._caller, granted)
             for place, _, _ in planned:
                 self._fail(place, error)
             return

@@ -16,6 +16,7 @@ from django.db import DatabaseError, connection
 from deskbench.errors import DeskbenchError, Overloaded, Unavailable
 from episodes.grades import wake_judge
 from episodes.play.database import PATIENCE_SECONDS, reconnecting, unavailable
+from episodes.play.health import write_health
 from episodes.play.meters import meters
 from episodes.play.plans import ResetRows, StepRows, Write
 
@@ -34,6 +35,10 @@ class CommitRequest:
     future: asyncio.Future[frozenset[str]]
     lost: frozenset[str] = frozenset()
     error: DeskbenchError | None = None
+
+
+def too_many_writes() -> Overloaded:
+    return Overloaded("Too many steps are waiting to be stored. Try again shortly.")
 
 
 class Writer:
@@ -56,7 +61,7 @@ class Writer:
             if self._stalled:
                 raise unavailable()
             if self._queued + len(writes) > settings.DESKBENCH_MAX_QUEUED_WRITES:
-                raise Overloaded("Too many steps are waiting to be stored. Try again shortly.")
+                raise too_many_writes()
             if not self._started:
                 self._started = True
                 threading.Thread(target=self._write_for_ever, name="writer", daemon=True).start()
@@ -105,6 +110,7 @@ class Writer:
                 stuck = [*self._running[1], *self._waiting]
                 self._waiting.clear()
                 self._queued, self._stalled = 0, True
+            write_health.note(False)
             logger.warning("A commit has taken over %s seconds; refusing steps until it ends", PATIENCE_SECONDS)
             _answer([CommitRequest([], request.future, error=unavailable()) for request in stuck])
 
@@ -134,6 +140,7 @@ def commit_requests(requests: list[CommitRequest]) -> None:
         _store(requests)
     except Unavailable:
         meters().failed_commits.inc()
+        write_health.note(False)
         for request in requests:
             request.error = unavailable()
     except Exception as error:
@@ -169,6 +176,7 @@ def _store(requests: list[CommitRequest]) -> None:
         return import_module(_DIALECTS[connection.vendor]).store(openings, list(advances.values()))
 
     lost = reconnecting(store)
+    write_health.note(True)
     meters().count_commit(time.perf_counter() - began, len(openings), len(advances) - len(lost))
     for request in requests if lost else ():
         request.lost |= lost

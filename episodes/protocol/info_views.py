@@ -4,7 +4,6 @@ import asyncio
 import re
 from functools import cache
 
-from django.db import connection
 from django.urls import URLPattern, URLResolver, get_resolver
 from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.utils import OpenApiParameter, extend_schema
@@ -15,6 +14,7 @@ from deskbench.desk import Json
 from deskbench.errors import InvalidRequest
 from deskbench.options import Base, read_options
 from episodes.play.database import query
+from episodes.play.health import write_health
 from episodes.protocol import descriptions
 from episodes.protocol.bases import all_bases
 from episodes.protocol.openapi import described
@@ -23,15 +23,10 @@ from episodes.protocol.view import ProtocolView
 _VERSION = OpenApiParameter("version", int, description="The task's version. Default: the one that `/metadata` lists.")
 
 
-def _reach_database() -> None:
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT 1 FROM episodes_episode LIMIT 1")
-
-
 class HealthView(ProtocolView):
-    @described("Whether the database can be reached")
+    @described("Whether the database can be read and written")
     async def get(self, request: Request, base: Base) -> Response:
-        await query(_reach_database)
+        await query(write_health.check)
         return Response({"status": "healthy"})
 
 
@@ -58,7 +53,7 @@ def _whole_api() -> Json:
     included = [route for entry in site if isinstance(entry, URLResolver) for route in entry.url_patterns]
     root = {"base": all_bases()[""]}
     play = [route for route in included if isinstance(route, URLPattern) and route.default_args == root]
-    records = [route for route in site if str(route.pattern).startswith("api/")]
+    records = [route for route in (*site, *included) if str(route.pattern).startswith("api/")]
     return SchemaGenerator(patterns=[*play, *records]).get_schema(public=True)
 
 

@@ -1,5 +1,6 @@
 """The Model Context Protocol over plain HTTP, with no sessions: every tool call names its episode."""
 
+import asyncio
 from typing import Any
 
 import orjson
@@ -17,37 +18,62 @@ from episodes.protocol.descriptions import schemas
 from episodes.protocol.openapi import OBJECT, TEXT, WHOLE, described, shape
 from episodes.protocol.view import ProtocolView, body, caller
 
-_VERSIONS = ("2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05")
+# 2024-11-05 is left out: its HTTP transport is an event stream, which is not served here.
+_VERSIONS = ("2025-11-25", "2025-06-18", "2025-03-26")
+_VERSION_WITH_BATCHES = "2025-03-26"
+"""The only one that has them, and the one that a request with no version is taken to speak."""
+_MAX_BATCH_MESSAGES = 64
 _PARSE_ERROR, _INVALID_REQUEST, _UNKNOWN_METHOD, _INVALID_PARAMS = -32700, -32600, -32601, -32602
+_MESSAGE = shape(jsonrpc=TEXT, id=WHOLE, method=TEXT, params=OBJECT)
+_EXAMPLE = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
 
 
 class _RpcError(Exception):
     def __init__(self, code: int, message: str) -> None:
-        self.error = {"code": code, "message": message}
+        self.code, self.message = code, message
+
+
+def _failure(code: int, message: str, id: Any = None) -> Json:
+    return {"jsonrpc": "2.0", "id": id, "error": {"code": code, "message": message}}
 
 
 class McpView(ProtocolView):
-    @described("JSON-RPC 2.0, for MCP clients", request=shape(jsonrpc=TEXT, id=WHOLE, method=TEXT, params=OBJECT))
+    @described("JSON-RPC 2.0, for MCP clients", request=_MESSAGE, example=_EXAMPLE)
     async def post(self, request: Request, base: Base) -> Response:
-        message: Json = {}
+        version = request.META.get("HTTP_MCP_PROTOCOL_VERSION", _VERSION_WITH_BATCHES)
+        if version not in _VERSIONS:
+            problem = f"Unsupported MCP-Protocol-Version {quoted(version)}. Supported: {', '.join(_VERSIONS)}."
+            return Response(_failure(_INVALID_REQUEST, problem), status=400)
         try:
-            message = _read_message(request)
-            if "id" not in message:
-                return Response(status=202)
-            outcome = {"result": await _call(request, base, message["method"], message.get("params") or {})}
-        except _RpcError as failure:
-            outcome = {"error": failure.error}
-        return Response({"jsonrpc": "2.0", "id": message.get("id"), **outcome})
+            sent = body(request)
+        except InvalidRequest as error:
+            return Response(_failure(_PARSE_ERROR, str(error)))
+        is_batch = isinstance(sent, list) and sent and version == _VERSION_WITH_BATCHES
+        reply = await (_answer_batch if is_batch else _answer)(request, base, sent)
+        return Response(reply) if reply else Response(status=202)
 
 
-def _read_message(request: Request) -> Json:
-    try:
-        message = body(request)
-    except InvalidRequest as error:
-        raise _RpcError(_PARSE_ERROR, str(error)) from None
+async def _answer_batch(request: Request, base: Base, messages: Any) -> Any:
+    if len(messages) > _MAX_BATCH_MESSAGES:
+        return _failure(_INVALID_REQUEST, f"A batch holds at most {_MAX_BATCH_MESSAGES} messages.")
+    replies = []
+    for message in messages:
+        replies.append(await _answer(request, base, message))
+        await asyncio.sleep(0)  # Other clients get their turn.
+    return [reply for reply in replies if reply]
+
+
+async def _answer(request: Request, base: Base, message: Any) -> Any:
+    """None for a notification, which gets no reply."""
     if not isinstance(message, dict) or message.get("jsonrpc") != "2.0" or not isinstance(message.get("method"), str):
-        raise _RpcError(_INVALID_REQUEST, 'A request is {"jsonrpc": "2.0", "id": ..., "method": ...}.')
-    return message
+        return _failure(_INVALID_REQUEST, 'A request is {"jsonrpc": "2.0", "id": ..., "method": ...}.')
+    if "id" not in message:
+        return None
+    try:
+        result = await _call(request, base, message["method"], message.get("params") or {})
+    except _RpcError as error:
+        return _failure(error.code, error.message, message["id"])
+    return {"jsonrpc": "2.0", "id": message["id"], "result": result}
 
 
 async def _call(request: Request, base: Base, method: str, params: Any) -> Json:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiExample, extend_schema
 
 from deskbench.desk import Json
 from deskbench.options import ResetOptions
@@ -37,10 +37,17 @@ _FAILED_CALL = shape("error", error=shape("code", "message", "status", code=TEXT
 RESULTS = shape("results", results={"type": "array", "items": {"anyOf": [REPLY, _FAILED_CALL]}})
 
 _PROBLEMS = {"type": "array", "items": shape("type", "loc", "msg", type=TEXT, loc={"type": "array"}, msg=TEXT)}
-_REFUSALS = {status: shape("detail", detail=TEXT) for status in (401, 404, 409, 413, 429, 503)}
+_REFUSALS = {status: shape("detail", detail=TEXT) for status in (401, 403, 404, 409, 413, 429, 503)}
 
 
-def described(summary: str, reply: Json = OBJECT, request: Json | None = None, **more: Any) -> Any:
+def request_example(value: Json) -> list[OpenApiExample]:
+    """Without one, the docs page offers every field with a made-up value, which is refused."""
+    return [OpenApiExample("Example", value, request_only=True)]
+
+
+def described(
+    summary: str, reply: Json = OBJECT, request: Json | None = None, example: Json | None = None, **more: Any
+) -> Any:
     return extend_schema(
         summary=summary,
         description="",
@@ -48,5 +55,6 @@ def described(summary: str, reply: Json = OBJECT, request: Json | None = None, *
         auth=[{}, {"apiKey": []}],  # type: ignore[list-item]
         request={"application/json": request} if request else None,
         responses={200: reply, 422: shape("detail", detail=_PROBLEMS), **_REFUSALS},
+        examples=request_example(example) if example else None,
         **more,
     )

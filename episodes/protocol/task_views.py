@@ -20,6 +20,7 @@ from episodes.protocol.view import ProtocolView, body, caller
 MAX_ROWS = 10_000
 _SPLIT_TYPES = {"train": "train", "test": "test"}
 _LIST: Json = {"type": "array", "items": {}}
+_EXAMPLE = {"split": "dev", "index": 0, "start": 0, "stop": 10}
 
 
 class Selection(BaseModel):
@@ -61,7 +62,7 @@ class SplitsView(ProtocolView):
 
 
 class CasesView(ProtocolView):
-    @described("The cases of a split", request=Selection.model_json_schema())
+    @described("The cases of a split", request=Selection.model_json_schema(), example=_EXAMPLE)
     async def post(self, request: Request, base: Base, name: str) -> Response:
         await caller(request)
         task_id, asked = _task_id(base, name), _read_selection(body(request))

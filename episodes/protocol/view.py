@@ -6,8 +6,10 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from deskbench import wire
+from deskbench.errors import Forbidden
 from episodes.keys import identify
 from episodes.play.calls import Caller
+from episodes.protocol.origin import is_foreign
 
 
 class ProtocolView(APIView):
@@ -26,6 +28,8 @@ class ProtocolView(APIView):
         method = (request.method or "").lower()
         try:
             self.initial(self.request)
+            if is_foreign(request.META.get("HTTP_ORIGIN"), request.META.get("HTTP_HOST", "")) and hasattr(self, "post"):
+                raise Forbidden("A page of another site cannot play here: `Origin` must name this server.")
             if method not in ("get", "post") or not hasattr(self, method):
                 self.headers = {"Allow": "GET" if hasattr(self, "get") else "POST"}
                 self.http_method_not_allowed(self.request)

@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
-from urllib.parse import urlsplit
 
 import orjson
 from django.conf import settings
@@ -16,6 +15,7 @@ from episodes.keys import identify
 from episodes.play.calls import StepCall, read_batch, read_step_number
 from episodes.play.meters import meters
 from episodes.play.service import play
+from episodes.protocol.origin import is_foreign
 
 Receive = Callable[[], Awaitable[Mapping[str, Any]]]
 Send = Callable[[Mapping[str, Any]], Awaitable[None]]
@@ -36,7 +36,7 @@ class Socket:
         self._base = base
         self._authorization = headers.get(b"authorization", "")
         self._address = (scope.get("client") or ("",))[0]
-        self._from_another_site = b"origin" in headers and not _same_host(headers[b"origin"], headers.get(b"host", ""))
+        self._from_another_site = is_foreign(headers.get(b"origin"), headers.get(b"host", ""))
         self._episode_id: str | None = None
 
     async def serve(self, receive: Receive, send: Send) -> None:
@@ -104,13 +104,6 @@ class Socket:
         if self._episode_id is None:
             raise Conflict("This socket has no episode yet. Send a reset first.")
         return self._episode_id
-
-
-def _same_host(origin: str, host: str) -> bool:
-    try:
-        return urlsplit(origin).netloc.lower() == host.lower()
-    except ValueError:
-        return False
 
 
 def _read_frame(frame: str | bytes) -> tuple[Any, Any]:

@@ -11,6 +11,7 @@ from rest_framework.serializers import BaseSerializer
 from rest_framework.viewsets import ReadOnlyModelViewSet
 
 from episodes.api.pagination import NewestFirst
+from episodes.protocol.openapi import request_example
 from evaluations.api.serializers import AttemptSerializer, NewRunSerializer, RunDetailSerializer, RunSerializer
 from evaluations.creation import create_run
 from evaluations.models import Run
@@ -56,7 +57,11 @@ class RunViewSet(ReadOnlyModelViewSet[Run]):
     def get_serializer_class(self) -> type[BaseSerializer[Any]]:
         return RunSerializer if self.action == "list" else RunDetailSerializer
 
-    @extend_schema(request=NewRunSerializer, responses={201: RunDetailSerializer})
+    @extend_schema(
+        request=NewRunSerializer,
+        responses={201: RunDetailSerializer},
+        examples=request_example({"agent": "oracle", "tasks": ["walk_in"], "cases": 5}),
+    )
     def create(self, request: Request) -> Response:
         asked = NewRunSerializer(data=request.data)
         asked.is_valid(raise_exception=True)

@@ -16,6 +16,7 @@ from episodes.api.pagination import NewestFirst
 from episodes.models import Episode
 from episodes.play.calls import Caller
 from episodes.play.service import play
+from episodes.protocol.openapi import request_example
 from leaderboard import selectors, services
 from leaderboard.api.filters import SubmissionFilter, refuse_unknown_filters
 from leaderboard.api.serializers import (
@@ -55,7 +56,11 @@ class SubmissionViewSet(_Submissions):
     def retrieve(self, request: Request, pk: str) -> Response:
         return Response(_detail(self.get_object()))
 
-    @extend_schema(request=NewSubmissionSerializer, responses={201: SubmissionSerializer})
+    @extend_schema(
+        request=NewSubmissionSerializer,
+        responses={201: SubmissionSerializer},
+        examples=request_example({"name": "My agent", "suite": SUITES[0]}),
+    )
     def create(self, request: Any) -> Response:
         """Reserves fresh cases. Play case k with `POST /reset {"submission": id, "index": k}`."""
         details = NewSubmissionSerializer(data=request.data)

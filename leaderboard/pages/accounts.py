@@ -18,6 +18,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods, require_POST
 
 from episodes.keys import create_key, revoke_keys
+from episodes.models import PlayAllowance
 from leaderboard import services
 from leaderboard.forms import KeyForm, SignInForm, SignUpForm
 from leaderboard.pages.common import site_url
@@ -53,6 +54,7 @@ def sign_up(request: HttpRequest) -> HttpResponse:
         try:
             with transaction.atomic():
                 user.save()
+                PlayAllowance.objects.create(owner=user)
         except IntegrityError:
             form.add_error("username", "That name has just been taken.")
         else:

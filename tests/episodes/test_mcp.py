@@ -44,3 +44,26 @@ def test_the_official_client_plays_an_episode(server):
 def test_a_bad_message_gets_a_json_rpc_error(server, body, code):
     response = server.http.post("/mcp", content=body)
     assert (response.status_code, response.json()["jsonrpc"], response.json()["error"]["code"]) == (200, "2.0", code)
+
+
+PING = {"jsonrpc": "2.0", "id": 1, "method": "ping"}
+
+
+@pytest.mark.parametrize(
+    ("version", "status"),
+    [("2025-11-25", 200), ("2025-06-18", 200), ("2025-03-26", 200), ("2024-11-05", 400), ("x", 400)],
+)
+def test_only_a_version_that_is_met_is_accepted_or_agreed(server, version, status):
+    assert server.http.post("/mcp", json=PING, headers={"MCP-Protocol-Version": version}).status_code == status
+    hello = server.http.post("/mcp", json=PING | {"method": "initialize", "params": {"protocolVersion": version}})
+    assert hello.json()["result"]["protocolVersion"] == (version if status == 200 else "2025-11-25")
+
+
+def test_a_batch_is_answered_under_the_version_that_has_them(server):
+    notice = {"jsonrpc": "2.0", "method": "notifications/initialized"}
+    replies = server.http.post("/mcp", json=[PING, notice, 7, PING | {"id": "b", "method": "dance"}]).json()
+    assert [(reply["id"], "result" in reply) for reply in replies] == [(1, True), (None, False), ("b", False)]
+    assert server.http.post("/mcp", json=[notice]).status_code == 202
+    assert "at most 64" in server.http.post("/mcp", json=[PING] * 65).json()["error"]["message"]
+    later = server.http.post("/mcp", json=[PING], headers={"MCP-Protocol-Version": "2025-06-18"})
+    assert later.json()["error"]["code"] == -32600

@@ -7,6 +7,7 @@ from django.core.management import CommandError, CommandParser
 from deskbench.wire import clean_text
 from deskbench_config.management.index import SUMMARIES
 from episodes.keys import create_key
+from episodes.models import PlayAllowance
 from workers.commands import DatabaseCommand
 
 
@@ -16,6 +17,11 @@ class Command(DatabaseCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("name", help="The account's user name.")
         parser.add_argument("--staff", action="store_true", help="Make the account staff: it reads every episode.")
+        parser.add_argument(
+            "--unlimited",
+            action="store_true",
+            help="Lift the daily allowance of an account that signed up on the site.",
+        )
 
     def handle(self, *args: Any, **options: Any) -> None:
         name = clean_text(options["name"])
@@ -31,4 +37,11 @@ class Command(DatabaseCommand):
         except ValidationError as error:
             raise CommandError(" ".join(error.messages)) from None
         user.save()
+        allowance = PlayAllowance.objects.filter(owner=user)
+        if options["unlimited"]:
+            allowance.delete()
+        elif allowance.exists() and not user.is_staff:
+            self.stderr.write(
+                "This account signed up on the site, so it has a daily allowance. --unlimited lifts it.", str
+            )
         self.stdout.write(create_key(user))
