@@ -1,5 +1,6 @@
 """The `deskbench` command. It starts Django only for a command that needs the database."""
 
+import errno
 import os
 import sys
 from importlib import import_module
@@ -75,8 +76,25 @@ def _run_with_django(name: str, arguments: list[str]) -> None:
         execute_from_command_line(["deskbench", name, *arguments])
     except ImproperlyConfigured as error:
         raise DeskbenchError(str(error)) from None
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        raise DeskbenchError(f"the disk is full: {error}") from None
     except DATABASE_AWAY as error:
-        raise DeskbenchError(f"the database cannot be used: {' '.join(str(error).split())}") from None
+        raise DeskbenchError(
+            f"the database cannot be used: {' '.join(str(error).split())}{_full_disk_note()}"
+        ) from None
+
+
+def _full_disk_note() -> str:
+    """SQLite may call a full disk only an I/O error."""
+    from shutil import disk_usage
+
+    from django.db import connection
+
+    folder = os.path.dirname(os.path.abspath(connection.settings_dict["NAME"]))
+    is_full = connection.vendor == "sqlite" and os.path.isdir(folder) and disk_usage(folder).free < 2**20
+    return f". The disk that holds {folder} is full." if is_full else ""
 
 
 def _overview() -> str:

@@ -7,6 +7,7 @@ import signal
 import socket
 import subprocess
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
@@ -16,11 +17,13 @@ import uvicorn
 from deskbench.errors import InvalidRequest
 from deskbench.wire import MAX_BATCH_BYTES
 from deskbench_config.shared_meters import forget_process
+from deskbench_config.socket_protocol import BudgetedSocket
 from workers.spawn import child_command, stop_worker
 from workers.tuning import tune_interpreter
 
 Child = subprocess.Popen[bytes]
 logger = logging.getLogger(__name__)
+_FIRST_PAUSE, _LONGEST_PAUSE = 1.0, 60.0
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -38,18 +41,45 @@ def start_web_process(sockets: Sequence[socket.socket]) -> Child:
     return subprocess.Popen(command, pass_fds=descriptors, stdin=subprocess.DEVNULL)
 
 
+class KeptChild:
+    """A child that is started again when it ends. While it keeps ending soon, the pause before each start doubles."""
+
+    def __init__(self, start: Callable[[], Child], now: float) -> None:
+        self._start, self._pause = start, 0.0
+        self.process: Child | None = start()
+        self._started_at = self._due_at = now
+
+    def tend(self, now: float) -> None:
+        if self.process is None and now >= self._due_at:
+            self._started_at = now
+            try:
+                self.process = self._start()
+            except OSError as error:
+                self._wait(now, f"A process could not be started ({error.strerror})")
+        elif self.process is not None and self.process.poll() is not None:
+            ended, self.process = self.process, None
+            forget_process(ended.pid)
+            self._wait(now, f"Process {ended.pid} ended with code {ended.returncode}")
+
+    def _wait(self, now: float, cause: str) -> None:
+        was_steady = now - self._started_at >= _LONGEST_PAUSE
+        self._pause = _FIRST_PAUSE if was_steady else min(max(2 * self._pause, _FIRST_PAUSE), _LONGEST_PAUSE)
+        self._due_at = now + self._pause
+        logger.warning("%s; starting another in %d s", cause, self._pause)
+
+
 @contextmanager
 def children(starters: Sequence[Callable[[], Child]]) -> Iterator[None]:
     """Starts each, starts again any that ends, and stops them all on leaving."""
-    running, leaving = [start() for start in starters], threading.Event()
+    kept, leaving = [KeptChild(start, time.monotonic()) for start in starters], threading.Event()
 
     def watch() -> None:
-        while not leaving.wait(2):
-            for place, child in enumerate(running):
-                if child.poll() is not None and not leaving.wait(1):
-                    logger.warning("Process %s ended with code %s; starting another", child.pid, child.returncode)
-                    forget_process(child.pid)
-                    running[place] = starters[place]()
+        while not leaving.wait(1):
+            for child in kept:
+                # Ctrl-C reaches the children too, and that end is not worth a warning.
+                if child.process and child.process.poll() is not None and leaving.wait(1):
+                    return
+                child.tend(time.monotonic())
 
     watcher = threading.Thread(target=watch, name="children", daemon=True)
     watcher.start()
@@ -58,10 +88,11 @@ def children(starters: Sequence[Callable[[], Child]]) -> Iterator[None]:
     finally:
         leaving.set()
         watcher.join()
-        for child in running:
-            child.terminate()
-        for child in running:
-            stop_worker(child)
+        running = [child.process for child in kept if child.process]
+        for process in running:
+            process.terminate()
+        for process in running:
+            stop_worker(process)
 
 
 def make_server(application: Any) -> uvicorn.Server:
@@ -75,7 +106,7 @@ def make_server(application: Any) -> uvicorn.Server:
             backlog=4096,
             timeout_keep_alive=75,
             timeout_graceful_shutdown=5,
-            ws="websockets-sansio",
+            ws=BudgetedSocket,
             ws_max_size=2 * MAX_BATCH_BYTES,
             # Compression costs more time than it saves on a trainer's network, and memory for every socket.
             ws_per_message_deflate=False,
