@@ -88,12 +88,13 @@ def _run_with_django(name: str, arguments: list[str]) -> None:
 
 def _full_disk_note() -> str:
     """SQLite may call a full disk only an I/O error."""
+    from pathlib import Path
     from shutil import disk_usage
 
     from django.db import connection
 
-    folder = os.path.dirname(os.path.abspath(connection.settings_dict["NAME"]))
-    is_full = connection.vendor == "sqlite" and os.path.isdir(folder) and disk_usage(folder).free < 2**20
+    folder = Path(connection.settings_dict["NAME"]).absolute().parent
+    is_full = connection.vendor == "sqlite" and folder.is_dir() and disk_usage(folder).free < 2**20
     return f". The disk that holds {folder} is full." if is_full else ""
 
 
