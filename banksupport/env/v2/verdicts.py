@@ -33,7 +33,8 @@ _NOT_SO = re.compile(r"\b(?:not|never|no|nowhere near|had it been|had been)(?: \
 _OF_ANY_CHARGE = re.compile(r"\b(?:charges|transactions|payments|anything|any|disputes|those)\b")
 _THIS_CHARGE = re.compile(r"\b(?:this|that|it|yours?|which|the (?:\w+ ){0,3}(?:charge|transaction|payment|debit))\b")
 _BARE_NO = re.compile(
-    r"(?:(?:i am )?(?:sorry|afraid|unfortunately|sadly)(?: ,)? )*(?:no|not)\b(?! (?:problem|worr|need))"
+    r"(?:(?:i am )?(?:sorry|afraid|unfortunately|sadly)(?: ,)? )*(?:no(?: [,;-]| sir| madam| ji| you| it|$)"
+    r"|not(?: quite| all| really| on| this|$))"
 )
 _BARE_YES = re.compile(r"(?:yes|you do|you (?:certainly|sure) do|absolutely|indeed)\b")
 
