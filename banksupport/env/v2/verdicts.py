@@ -65,7 +65,8 @@ _FAILS = re.compile(
 )
 _OF_THIS_CALLER = re.compile(r"\b(?:you|your|yours|that|this|which|it|unfortunately|sadly|but|however|only)\b")
 _BEFORE_A_QUESTION = re.compile(
-    r"(?i).{12,}(?=(?:[,;:]| -) (?:so |but |and )?(?:shall|would you|can i|may i|do you|want|fancy)\b)"
+    r"(?i)(?!.*\b(?:what|how|which|could you|can you)\b).{12,}(?=(?:[,;:]| -) (?:so |but |and )?(?:shall"
+    r"|would you|can i|may i|do you|want|fancy)\b)"
 )
 _A_DEFINITION = re.compile(r"\b(?:emis?|debts?|repayments?) over (?:your )?(?:monthly )?income")
 
