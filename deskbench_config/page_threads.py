@@ -63,7 +63,7 @@ class PageThreads:
 
     def _make_page(self, environ: Any) -> _Page:
         headers: list[tuple[str, str]] = []
-        response: Any = self._handler(environ, lambda status, pairs: headers.extend(pairs))  # type: ignore[arg-type, misc]
+        response: Any = self._handler(environ, lambda status, pairs: headers.extend(pairs))  # type: ignore[arg-type]
         if response.streaming:
             return _Page(response.status_code, headers, b"", response)
         response.close()

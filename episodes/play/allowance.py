@@ -5,6 +5,7 @@ from datetime import datetime, time, timedelta
 from math import ceil
 
 from django.conf import settings
+from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
@@ -56,9 +57,21 @@ def _take(caller: Caller, wanted: int) -> int:
     allowance = PlayAllowance.objects.select_for_update().filter(pk=caller.user_id).first()
     if allowance is None:
         return wanted
-    today = timezone.now().date()
-    used = allowance.used if allowance.day == today else 0
-    if granted := max(min(wanted, settings.DESKBENCH_DAILY_EPISODES - used), 0):
-        allowance.day, allowance.used = today, used + granted
+    left = _left_today(allowance)
+    if granted := min(wanted, left):
+        allowance.day, allowance.used = timezone.now().date(), settings.DESKBENCH_DAILY_EPISODES - left + granted
         allowance.save()
     return granted
+
+
+def episodes_left(user: User) -> int | None:
+    """Today. None for an account that has no limit."""
+    allowance = (
+        PlayAllowance.objects.filter(owner=user).first() if _may_be_limited(Caller(user.pk, user.is_staff)) else None
+    )
+    return None if allowance is None else _left_today(allowance)
+
+
+def _left_today(allowance: PlayAllowance) -> int:
+    used = allowance.used if allowance.day == timezone.now().date() else 0
+    return max(settings.DESKBENCH_DAILY_EPISODES - used, 0)

@@ -25,6 +25,7 @@ _VERSION_WITH_BATCHES = "2025-03-26"
 _MAX_BATCH_MESSAGES = 64
 _PARSE_ERROR, _INVALID_REQUEST, _UNKNOWN_METHOD, _INVALID_PARAMS = -32700, -32600, -32601, -32602
 _MESSAGE = shape(jsonrpc=TEXT, id=WHOLE, method=TEXT, params=OBJECT)
+_REPLY = {"anyOf": [OBJECT, {"type": "array", "items": OBJECT}]}
 _EXAMPLE = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
 
 
@@ -38,7 +39,7 @@ def _failure(code: int, message: str, id: Any = None) -> Json:
 
 
 class McpView(ProtocolView):
-    @described("JSON-RPC 2.0, for MCP clients", request=_MESSAGE, example=_EXAMPLE)
+    @described("JSON-RPC 2.0, for MCP clients", _REPLY, request=_MESSAGE, example=_EXAMPLE)
     async def post(self, request: Request, base: Base) -> Response:
         version = request.META.get("HTTP_MCP_PROTOCOL_VERSION", _VERSION_WITH_BATCHES)
         if version not in _VERSIONS:

@@ -19,6 +19,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from episodes.keys import create_key, revoke_keys
 from episodes.models import PlayAllowance
+from episodes.play.allowance import episodes_left
 from leaderboard import services
 from leaderboard.forms import KeyForm, SignInForm, SignUpForm
 from leaderboard.pages.common import site_url
@@ -76,6 +77,8 @@ def account_page(request: Any) -> HttpResponse:
     context = {
         "api_keys": keys,
         "new_key": new_key,
+        "episodes_left": episodes_left(request.user),
+        "daily_episodes": settings.DESKBENCH_DAILY_EPISODES,
         "page": page,
         "rows": standings(list(page)),
         "site": site_url(request),

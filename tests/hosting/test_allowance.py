@@ -54,9 +54,11 @@ def signed_up(transactional_db, client, settings):
     return lambda: client.post("/tasks/missing_data/play/")
 
 
-def test_the_play_page_counts_too_until_the_operator_lifts_the_allowance(signed_up):
+def test_the_play_page_counts_too_until_the_operator_lifts_the_allowance(signed_up, client):
+    assert "1 more of your 1 practice" in client.get("/accounts/").text
     assert [signed_up().status_code for _ in range(2)] == [302, 429]
     call_command("create_key", "asha", "--unlimited")
+    assert "practice episodes" not in client.get("/accounts/").text
     assert signed_up().status_code == 302
 
 
