@@ -101,7 +101,7 @@ def test_a_transcript_folds_the_reasoning_as_text(endpoint):
     endpoint.handler = lambda call: replace(RIGHT(call), message={"reasoning_content": "<b>Hm</b>"})
     play(new_run(cases=1))
     page = " ".join(render_to_string("episodes/transcript.html", transcript_context(Episode.objects.get())).split())
-    assert page.count("<details> <summary>Reasoning</summary> <pre>&lt;b&gt;Hm&lt;/b&gt;</pre>") == STEPS
+    assert page.count('<details class="raw"> <summary>Reasoning</summary> <pre>&lt;b&gt;Hm&lt;/b&gt;</pre>') == STEPS
     assert "finish reason: stop" in page
 
 

@@ -29,7 +29,10 @@ def write(folder, files):
 
 
 def test_the_names_are_those_of_our_packages():
-    assert {path.parent.name for path in ROOT.glob("*/__init__.py")} - {"tests"} == NAMES
+    assert {path.parent.name for path in ROOT.glob("*/__init__.py")} - {
+        "tests",
+        "training",
+    } == NAMES  # Not in the wheel.
 
 
 @pytest.mark.parametrize(
