@@ -236,7 +236,10 @@ class Desk(ABC, Generic[StateT]):
         return case.facts
 
     def explain_gap(self, total: float, score: float) -> str:
-        """A sentence on why criteria that add up to `total` gave another score. Empty if the desk cannot say."""
+        """A sentence on why criteria that add up to `total` gave another score. Empty if the desk cannot say.
+
+        For a grade of records, `total` is the share of them that are right.
+        """
         return ""
 
     @abstractmethod

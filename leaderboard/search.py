@@ -30,3 +30,10 @@ class SearchTextField(models.TextField):  # type: ignore[type-arg]
     def pre_save(self, model_instance: models.Model, add: bool) -> str:
         setattr(model_instance, self.attname, text := searchable(model_instance))
         return text
+
+
+def follow_renamed_owner(instance: Any, created: bool, update_fields: Any, **signal: Any) -> None:
+    """For an account's `post_save`, so that its entries are found under its new name alone."""
+    if not created and (update_fields is None or "username" in update_fields):
+        for entry in instance.submissions.defer("breakdown"):
+            entry.save(update_fields=["search_text"])

@@ -9,7 +9,7 @@ from deskbench.desk import Case, Desk, Json, Remark, Task
 from deskbench.errors import InvalidRequest, quoted
 from deskbench.expert.handbook import CONTENTS, page_fact
 from deskbench.expert.models import ToolObservation, ToolState
-from deskbench.expert.records import grade_records
+from deskbench.expert.records import PARTIAL_CREDIT, grade_records
 from deskbench.expert.setting import Setting
 from deskbench.expert.skills import SKILLS
 from deskbench.expert.tools import BadCall, TypedTool, find_id, text, tool
@@ -130,6 +130,9 @@ class ExpertDesk(Desk[Visit[WorldT]], Generic[WorldT]):
             "records": [str(each.record) for each in state.written],
             "persona": state.world.facts if reveal else None,
         }
+
+    def explain_gap(self, total: float, score: float) -> str:
+        return f"Anything short of all keeps {PARTIAL_CREDIT:.0%} of that share." if score else ""
 
     def describe_action(self, action: Json) -> str:
         return describe_tool_call(action)

@@ -1,6 +1,7 @@
 """An episode's grades, with how each score follows from its criteria."""
 
 from collections.abc import Sequence
+from statistics import fmean
 from typing import Any
 
 from deskbench.desk import Desk, Json
@@ -23,12 +24,18 @@ def _grade(grade: Grade, desk: Desk[Any] | None) -> Json:
         for name, item in grade.criteria.items()
     ]
     details = grade.details or {}
+    records = details.get("records", [])
+    gap = None
+    if criteria:
+        gap = _gap(sum(each["earned"] for each in criteria), grade.score, desk)
+    elif records and grade.score:
+        gap = _gap(fmean(row["status"] == "right" for row in records), grade.score, desk)
     return {
         "grade": grade,
         "flags": grade.flags.split(),
         "criteria": criteria,
-        "gap": _gap(sum(each["earned"] for each in criteria), grade.score, desk) if criteria else None,
-        "records": [row | {"title": _STATUSES.get(row["status"], row["status"])} for row in details.get("records", [])],
+        "gap": gap,
+        "records": [row | {"title": _STATUSES.get(row["status"], row["status"])} for row in records],
         "about": lay_out(
             details.get("tags", {}) | {name: f"{n:,.10g}" for name, n in details.get("figures", {}).items()}
         ),

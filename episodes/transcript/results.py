@@ -1,11 +1,13 @@
 """A tool's reply, which is plain text, as the headings, lists and tables that its lines suggest."""
 
+import re
 from itertools import groupby
 from typing import NamedTuple
 
 _CELL_BREAK = " | "
 _ITEM = "- "
-_LONGEST_HEADING = 100
+_LONGEST_HEADING = 64
+_ID_AND_TITLE = re.compile(r"^([a-z][a-z0-9_-]*): ")
 
 
 class Block(NamedTuple):
@@ -25,11 +27,13 @@ def blocks_of(text: str) -> list[Block]:
 
 
 def _kind(line: str) -> str:
-    return "list" if line.startswith(_ITEM) else "table" if _CELL_BREAK in line else "text"
+    if line.startswith(_ITEM) or _ID_AND_TITLE.match(line):
+        return "list"
+    return "table" if _CELL_BREAK in line else "text"
 
 
 def _pieces(kind: str, line: str) -> list[str]:
     if kind == "table":
         return line.split(_CELL_BREAK)
-    line = line.removeprefix(_ITEM)
+    line = _ID_AND_TITLE.sub(r"`\1`: ", line).removeprefix(_ITEM)
     return [line] if line.count("`") % 2 else line.split("`")

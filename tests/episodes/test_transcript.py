@@ -110,6 +110,26 @@ def test_the_judges_last_grade_is_the_one_that_counts():
     assert re.findall(r"grade (\S+) the one that counts", words(episode)) == ["0.750"]
 
 
+def test_tool_calls_and_their_grade_are_laid_out_and_stay_text():
+    desk = find_task("casework")[0]
+    *calls, finish = play_case(desk, desk.new_case("casework", 6), desk.baselines["oracle"].make(0)).actions
+    odd = [{"tool": "<i>", "arguments": "<i>"}, {"tool": "read_page", "arguments": {"id": "<i> | `<i>`"}}]
+    episode, _ = played("casework", seed=6, first=[*calls, calls[-1], *odd, finish])
+    verdict, repeated = words(episode, end="transcript-talk"), desk.describe_action(calls[-1])
+    assert f"Right {repeated} {repeated} page" in verdict
+    assert f"repeats an earlier record. nothing {repeated}" in verdict
+    assert f"that are right is {episode.score / 0.4:.3f}. Anything short of all keeps 40%" in verdict
+    assert "read_page id identity Step" in words(episode)
+    html = render_to_string("episodes/transcript.html", transcript_context(episode))
+    assert "<i>" not in html and "&lt;i&gt;" in html
+
+
+def test_every_installed_task_describes_its_cases():
+    for desk, task in every_version():
+        for seed in range(30):
+            assert lay_out(desk.describe_case(desk.new_case(task.id, seed)))
+
+
 def test_facts_become_values_groups_and_tables():
     facts = {"rows": [{"a_b": 1}, {"c": True}], "group": {"x": [1, 2], "gone": None}, "is_so": False, "none": []}
     assert lay_out(facts) == (
@@ -120,9 +140,9 @@ def test_facts_become_values_groups_and_tables():
 
 
 def test_a_tools_reply_becomes_a_heading_a_table_a_list_and_text():
-    assert blocks_of("Statement\nT1 | -₹5\nT2 | +₹7 | pending\n\n- one\nUse `tell`.\nA lone ` stays.") == [
+    assert blocks_of("Statement\nT1 | -₹5\nT2 | +₹7 | pending\n\n- one\nfees: Fees\nUse `tell`.\nA lone ` stays.") == [
         Block("heading", [["Statement"]]),
         Block("table", [["T1", "-₹5"], ["T2", "+₹7", "pending"]]),
-        Block("list", [["one"]]),
+        Block("list", [["one"], ["", "fees", ": Fees"]]),
         Block("text", [["Use ", "tell", "."], ["A lone ` stays."]]),
     ]

@@ -39,6 +39,13 @@ def test_each_word_is_found_in_any_field_whatever_its_case_or_accents(shared_sit
     assert {words: search(words) for words in FOUND} == FOUND
 
 
+def test_an_entry_follows_its_owners_new_name(database, client):
+    owner = row("Kestrel", 0.5).owner
+    owner.username = "ravi"
+    owner.save()
+    assert [len(client.get(f"/leaderboard.json?q={name}").json()["results"]) for name in ("asha", "ravi")] == [0, 1]
+
+
 def test_an_upgrade_makes_old_entries_searchable_and_drops_their_right_decisions(database):
     row("Émile", 0.5)
     faults = [{"type": "outcome", "name": "optimal"}, {"type": "outcome", "name": "suboptimal"}]

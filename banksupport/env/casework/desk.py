@@ -3,10 +3,11 @@
 from banksupport.env.casework import acting, screens
 from banksupport.env.casework.asking import ask
 from banksupport.env.casework.baselines import make_baselines
+from banksupport.env.casework.persona import describe_caller
 from banksupport.env.casework.rules import NEEDS
 from banksupport.env.casework.stories import draw_case
 from banksupport.env.casework.world import Bank
-from deskbench.desk import Json, Task
+from deskbench.desk import Case, Json, Task
 from deskbench.expert.desk import ExpertDesk, with_common_tools
 from deskbench.expert.handbook import HOW_AMENDMENTS_APPLY
 from deskbench.expert.records import HOW_IT_IS_SCORED
@@ -55,3 +56,6 @@ class CaseworkDesk(ExpertDesk[Bank]):
 
     def build_world(self, facts: Json) -> Bank:
         return Bank(facts)
+
+    def describe_case(self, case: Case) -> Json:
+        return describe_caller(case.facts)
