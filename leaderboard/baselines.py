@@ -32,7 +32,7 @@ def describe_baselines(board: Board, published: Sequence[Submission]) -> Json:
 
 def _summaries(name: str, versions: str) -> dict[str, str]:
     """By desk, since each has its own script of that name."""
-    found = {}
+    found: dict[str, str] = {}
     for task_id, version in read_versions(versions).items():
         try:
             desk, _ = find_task(task_id, version)

@@ -24,7 +24,7 @@ def searchable(entry: Any) -> str:
     return fold("\n".join([entry.name, entry.model, entry.organisation, entry.owner.username if entry.owner else ""]))
 
 
-class SearchTextField(models.TextField):  # type: ignore[type-arg]
+class SearchTextField(models.TextField):
     """Set from the entry whenever it is saved, in bulk too."""
 
     def pre_save(self, model_instance: models.Model, add: bool) -> str:

@@ -42,7 +42,8 @@ def _field(schema: Json, about: Json) -> forms.Field:
     widget = forms.TextInput({"autocomplete": "off", "autocapitalize": "none"})
     if kind == "string":
         return forms.CharField(max_length=schema.get("maxLength"), widget=widget, **about)
-    return _JsonField(widget=widget, **about | {"help_text": f"{about['help_text']} As JSON.".strip()})
+    about["help_text"] = f"{about['help_text']} As JSON.".strip()
+    return _JsonField(widget=widget, **about)
 
 
 class _JsonField(forms.CharField):

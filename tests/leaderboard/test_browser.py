@@ -137,10 +137,12 @@ def test_from_signing_up_to_playing_both_desks(site, page):
     page.goto(f"{server.url}/tasks/transaction_dispute/")
     fits(page)
     follow("Play it yourself", "button")
-    for reply in ("Could you please confirm your full name and date of birth?", NAME, "Goodbye."):
+    marked_up = "Thank you. <b>One moment, please.</b>"
+    for reply in ("Could you please confirm your full name and date of birth?", marked_up, "Goodbye."):
         page.get_by_label("Agent response").fill(reply)
         follow("Send", "button")
     expect(page.locator("h1")).to_have_text("You scored 0.300")
+    expect(page.locator(".agent .bubble").nth(1)).to_have_text(marked_up)
 
     follow("Compare")
     follow("Submit")
