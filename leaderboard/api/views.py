@@ -70,7 +70,7 @@ class SubmissionViewSet(_Submissions):
         except services.QuotaReached as error:
             return Response({"detail": str(error)}, error.status, headers={"Retry-After": str(error.retry_after)})
 
-    @extend_schema(request=SubmissionChangeSerializer)
+    @extend_schema(request=SubmissionChangeSerializer, examples=request_example({"organisation": "Acme"}))
     def partial_update(self, request: Request, pk: str) -> Response:
         """Changes the organisation or the link of your open submission."""
         id, change = self.get_object().id, SubmissionChangeSerializer(data=request.data, partial=True)

@@ -7,9 +7,13 @@ def test_the_docs_cover_the_whole_api_and_every_example_works(make_site):
     paths = server.http.get("/openapi.json").json()["paths"]
     listed = {path.split("/")[3] for path in paths if path.startswith("/api/v1/")}
     assert listed == {"environments", "episodes", "runs", "submissions", "leaderboard"}
+    made = None
     for path, item in paths.items():
-        if body := item.get("post", {}).get("requestBody"):
-            [example] = body["content"]["application/json"]["examples"].values()
-            response = server.http.post(path.format(name="schemeenv"), json=example["value"], headers=staff)
-            assert response.is_success, (path, response.text)
-            assert '"error":{' not in response.text
+        for method, operation in item.items():
+            if body := operation.get("requestBody"):
+                [example] = body["content"]["application/json"]["examples"].values()
+                address = path.format(name="schemeenv", id=made)
+                response = server.http.request(method, address, json=example["value"], headers=staff)
+                assert response.is_success, (path, response.text)
+                assert '"error":{' not in response.text
+                made = response.json().get("id")
