@@ -47,7 +47,7 @@ def test_a_row_of_the_task_routes_is_the_options_of_a_case(server, base, task_id
         return server.http.post(f"{base}/schemeenv/{route}", json={"split": "dev", **body})
 
     assert "schemeenv" in server.http.get(f"{base}/list_environments").json()
-    assert [split["name"] for split in server.http.get(f"{base}/schemeenv/splits").json()] == ["train", "dev"]
+    assert [split["name"] for split in server.http.get(f"{base}/schemeenv/splits").json()] == ["train", "dev", "test"]
     rows = post("tasks").json()["tasks"]
     assert len(rows) == post("num_tasks").json()["num_tasks"] == 10_000
     assert post("task_range", start=3, stop=5).json()["tasks"] == rows[3:5]
