@@ -7,12 +7,13 @@ from importlib.resources import files
 from xml.etree.ElementTree import Element, tostring
 
 from evaluations.reports import page_faults
-from evaluations.reports.details import Contender, Details, Pair, TagScore
+from evaluations.reports.details import Contender, Details, Pair
 from evaluations.reports.markup import Content, amount, facts, long_table, spaced, table, tag
 from evaluations.reports.results import ModelResult, Results
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _NOTHING = "–"
+_ROOMY_COLUMNS = 7
 
 
 def render_page(results: Results) -> str:
@@ -199,7 +200,7 @@ def _by_task(results: Results) -> Iterator[Content]:
         rows = (
             [model.name, *(_shaded(task.mean, task.ci95) for task in model.tasks.values())] for model in results.models
         )
-        yield long_table(["Contender", *map(spaced, results.tasks.values())], rows, "grid")
+        yield long_table(["Contender", *map(spaced, results.tasks.values())], rows, "grid.stacked")
 
 
 def _tag_names(contenders: list[Contender]) -> list[str]:
@@ -207,9 +208,16 @@ def _tag_names(contenders: list[Contender]) -> list[str]:
 
 
 def _by_tag(name: str, contenders: list[Contender]) -> Iterator[Content]:
-    def cell(score: TagScore | None) -> Content:
-        return _shaded(score.mean, score.ci95, score.n) if score else _NOTHING
-
     values = sorted({value for contender in contenders for value in contender.tags.get(name, {})})
-    rows = ([each.name, *(cell(each.tags.get(name, {}).get(value)) for value in values)] for each in contenders)
-    yield long_table(["Contender", *map(spaced, values)], rows, "grid")
+    roomy = min(len(values), len(contenders)) <= _ROOMY_COLUMNS
+
+    def cell(contender: Contender, value: str) -> Content:
+        score = contender.tags.get(name, {}).get(value)
+        return _shaded(score.mean, score.ci95 if roomy else None, score.n) if score else _NOTHING
+
+    if len(contenders) <= _ROOMY_COLUMNS < len(values):
+        rows = ([spaced(value), *(cell(each, value) for each in contenders)] for value in values)
+        yield table([spaced(name).capitalize(), *(each.name for each in contenders)], rows, "grid.stacked")
+    else:
+        rows = ([each.name, *(cell(each, value) for value in values)] for each in contenders)
+        yield long_table(["Contender", *map(spaced, values)], rows, "grid.stacked")

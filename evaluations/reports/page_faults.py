@@ -97,13 +97,11 @@ def _talk(transcript: Transcript) -> Element:
 
 def _grade(grade: Grading) -> Element:
     missed = [tag("li", tag("b", spaced(item.name)), f": {item.reason}") for item in grade.criteria if item.missed]
-    records = [
-        [each.status, each.expected or "–", each.done or "–", each.reason or each.page] for each in grade.records
-    ]
+    records = [[each.status, each.expected or "–", each.done or "–", each.page or "–"] for each in grade.records]
     return tag(
         "div.grade",
         tag("p", tag("strong", f"Scored {grade.score:.2f}: {spaced(grade.outcome)}")),
         tag("ul", *missed) if missed else tag("p", grade.explanation),
-        table(["Record", "Expected", "Done", "Why"], records, "plain.stacked") if records else None,
+        table(["Record", "Expected", "Done", "Handbook"], records, "plain.stacked") if records else None,
         facts({spaced(name): amount(value) for name, value in grade.figures.items()}) if grade.figures else None,
     )

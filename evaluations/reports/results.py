@@ -100,10 +100,8 @@ def model_result(row: Row, log: Log | None, log_path: Path | None) -> ModelResul
 
 
 def _result(row: Row, paths: list[Path], folder: Path, warnings: list[str]) -> ModelResult:
-    if paths:
-        path, log = _own_log(row, paths, warnings)
-    else:
-        path = log = None
+    path, log = _own_log(row, paths, warnings) if paths else (None, None)
+    if path is None:
         warnings.append(f"{row.model}: the log {folder / log_stem(row.model)}.txt is missing.")
     played = _without_unplayed(row, log, warnings)
     if log is not None:
