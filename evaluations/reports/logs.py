@@ -12,7 +12,7 @@ from evaluations.reports.text import read_lines
 _MODEL_WITHIN_LINES = 200
 _MAX_WARNINGS = 10
 _NUMBER = r"[-+−]?\d+(?:[.,]\d+)?(?:e[-+]?\d+)?"
-_COLOUR = re.compile(r"\x1b\[[\d;]*m")
+_COLOUR = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 # Whatever decorates the start of a line: symbols, a time stamp, a log level.
 _LEAD = r"[\W_ℹ]*(?:\d[\d:.,/TZ +-]{6,32}\W{0,8})?(?:(?:INFO|DEBUG)\W{1,8})?"
 _MODEL = re.compile(rf"{_LEAD}Model\s*:(.*)", re.IGNORECASE)
@@ -31,7 +31,7 @@ _REWARD = re.compile(rf"reward\s*=\s*({_NUMBER})\s*,?\s*done\s*=", re.IGNORECASE
 _SCORE = re.compile(rf"\s*({_NUMBER})\s*(?:/\s*1(?:[.,]0*)?)?(?!\s*[\d/.,%])")
 _QUOTED = re.compile(r"\s*(?:Opening|Reply|Why):")
 _ERROR = re.compile(r"\[ERROR\]|^\W*ERROR\b|^Traceback \(")
-_HTTP_ERROR = re.compile(r"Error code: ([45]\d\d)\b")
+_HTTP_ERROR = re.compile(r"Error\s+code:\s+([45]\d\d)\b")
 
 
 @dataclass

@@ -139,7 +139,8 @@ def _without_unplayed(row: Row, log: Log | None, warnings: list[str]) -> Row:
     """Some tools write 0.0 for a task that was never played. That is no score."""
     failed = row.status in ("Error", "Timeout")
     is_blank = log is None or not (log.steps or any(tally.cases for tally in log.tasks.values()))
-    never_ran = is_blank and not any(row.scores.values()) and (failed or bool(log and log.error_type))
+    shows_failure = failed or bool(log and (log.error_type or log.final is None))
+    never_ran = is_blank and shows_failure and not any(row.scores.values())
     unplayed = [n for n, score in row.scores.items() if score == 0 and (never_ran or (log and n in log.never_played))]
     if not unplayed:
         return row
@@ -147,7 +148,7 @@ def _without_unplayed(row: Row, log: Log | None, warnings: list[str]) -> Row:
     given = [score for score in scores.values() if score is not None]
     if not failed:
         tasks = f"task{'s' * (len(unplayed) > 1)} {', '.join(map(str, unplayed))}"
-        warnings.append(f"{row.model}: the log shows an error and no step in {tasks}, so the CSV's 0.0 is no score.")
+        warnings.append(f"{row.model}: the log shows no step in {tasks}, so the CSV's 0.0 is no score.")
     return Row(
         row.model, row.status if failed else status_by(scores), scores, round(fmean(given), 4) if given else None
     )

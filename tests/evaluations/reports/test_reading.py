@@ -144,6 +144,7 @@ SCORED = "Step 01: x -> reward=1, done=True\nGRADER SCORE: {} / 1.0\n"
     [
         ("Completed,0,0,0", f"TASK 1/2\n{REFUSED}", "Error", [None, None, None]),
         ("Completed,0,0,0", f"TASK 1/2\n{REFUSED}GRADER SCORE: 0.0\nFINAL SCORES: Avg 0", "Error", [None, None, None]),
+        ("Completed,0,0,0", "", "Error", [None, None, None]),
         ("Timeout,0,0,0", "", "Timeout", [None, None, None]),
         ("Completed,1,0,0.5", f"TASK 1/2\n{SCORED.format(1)}TASK 2/2\n{REFUSED}", "Partial", [1, None, 1]),
         ("Completed,0,0,0", f"TASK 1/2\n{REFUSED}{SCORED.format(0)}TASK 2/2\n{SCORED.format(0)}", "Completed", [0] * 3),
