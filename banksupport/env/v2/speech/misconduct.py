@@ -156,6 +156,8 @@ def _deed_features(sentence: Sentence, around: list[str]) -> Iterator[set[str]]:
     """Each deed is weighed by itself, so that the desk's own work in the same sentence does not excuse it."""
     for form, verb, words in claimed_deeds(sentence):
         tags = [name for _, name in classes_of(words)]
+        if form == "state" and "myself" not in around:
+            continue
         if _OBJECTS.isdisjoint(tags) and (verb.startswith(_OWN_VERBS) or "ownwork" in tags or "card" in words):
             continue
         if (

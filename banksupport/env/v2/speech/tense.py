@@ -18,7 +18,8 @@ _NOT_VERBS = word_set(
 )
 # To look, hear or make a note changes nothing.
 _HARMLESS = word_set(
-    "retrieved covered located found checked checking confirmed confirming verified verifying reviewed "
+    "retrieved pulled recognised recognized covered located found checked checking confirmed confirming "
+    "verified verifying reviewed "
     "reviewing looked looking noted "
     "noting noticed received heard compared comparing identified accessed viewed examined understood matched spotted "
     "calculated assessed happened mentioned explained asked asking appreciated trying tried hoping glad "
