@@ -19,6 +19,9 @@ def decode_text(data: bytes) -> str | None:
     # No threshold: a table of numbers, or a log full of banners, would be refused as too unlike prose.
     matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
     best_first = {match.encoding: match for match in matches}
-    if "utf_8" in best_first:  # In a short file, the library can find "â‚¬5" likelier than "€5".
+    # In a short file, the library can find "â‚¬5" likelier than "€5", and take colour codes for UTF-16.
+    if "utf_8" in best_first:
         best_first.pop("cp1252", None)
+        if b"\0" not in data:
+            best_first = {"utf_8": best_first["utf_8"]}
     return next((str(match).lstrip("\ufeff") for match in best_first.values()), None)

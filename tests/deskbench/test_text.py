@@ -20,6 +20,12 @@ def test_a_short_file_reads_as_it_was_written(encoding):
     assert [decode_text(text.encode(encoding)) for text in texts] == texts
 
 
+@pytest.mark.parametrize("end", ["", "\n"])
+def test_a_short_log_with_colour_codes_is_not_taken_for_utf_16(end):
+    text = f"Model: acme/absent\n\nTASK 1/1\n  \x1b[32m[ERROR] Task 1 failed: Error code: 400\x1b[0m{end}"
+    assert decode_text(text.encode()) == text
+
+
 def test_bytes_in_none_of_the_encodings_are_no_text():
     assert decode_text(b"age\x81\x8d") is None
     assert decode_text(b"") == ""
