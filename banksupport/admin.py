@@ -1,25 +1,16 @@
-from typing import Any
-
 from django.contrib import admin
-from django.db.models import Exists, OuterRef
 
 from banksupport.env import conduct
 from banksupport.models import Call
 from episodes.admin.episode import EpisodeAdmin
-from episodes.admin.filters import ConditionFilter, JudgeFilter, ScoreFilter, TaskFilter
-from episodes.models import Grade
+from episodes.admin.filters import JudgeFilter, RulesFlagFilter, ScoreFilter, TaskFilter
 
 FLAGS = tuple(conduct.FLAGS)
 
 
-class FlagFilter(ConditionFilter):
+class FlagFilter(RulesFlagFilter):
     title = "compliance flag"
-    parameter_name = "flag"
-
-    def conditions(self) -> dict[str, tuple[str, Any]]:
-        rules = Grade.objects.filter(episode=OuterRef("pk"), source=Grade.Source.RULES)
-        each = {flag: (flag, Exists(rules.filter(flags__contains=flag))) for flag in FLAGS}
-        return {"any": ("any", Exists(rules.exclude(flags=""))), **each}
+    flags = (*FLAGS, "told_unverified_caller", "acted_for_unverified_caller")
 
 
 @admin.register(Call)

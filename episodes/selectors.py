@@ -5,12 +5,13 @@ from uuid import UUID
 
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser, User
-from django.db.models import Prefetch, Q, QuerySet
+from django.db.models import OuterRef, Prefetch, Q, QuerySet, Subquery
 
 from deskbench.errors import InvalidRequest, NotFound, quoted
 from deskbench.registry import every_version, find_task, split_version
 from episodes.ids import parse_id
 from episodes.models import Episode, Grade
+from episodes.permissions import staff_may
 
 REVEALED = Q(published=True) | (
     ~Q(purpose=Episode.Purpose.RANKED) & Q(status__in=[Episode.Status.FINISHED, Episode.Status.ABANDONED])
@@ -26,12 +27,14 @@ def _own_or_published(user: User | AnonymousUser) -> Q:
 
 
 def listed_episodes(user: User | AnonymousUser) -> QuerySet[Episode]:
-    return Episode.objects.all() if user.is_staff else Episode.objects.filter(_own_or_published(user))
+    return (
+        Episode.objects.all() if staff_may(user, "view", Episode) else Episode.objects.filter(_own_or_published(user))
+    )
 
 
 def readable_episodes(user: User | AnonymousUser) -> QuerySet[Episode]:
     """Those listed, and the keyless practice episodes, which anyone who knows the id may read."""
-    if user.is_staff or settings.DESKBENCH_ACCESS != "open":
+    if staff_may(user, "view", Episode) or settings.DESKBENCH_ACCESS != "open":
         return listed_episodes(user)
     return Episode.objects.filter(_own_or_published(user) | Q(owner=None, purpose=Episode.Purpose.PRACTICE))
 
@@ -58,6 +61,12 @@ def judged(episodes: QuerySet[Episode]) -> QuerySet[Episode]:
     """Those whose version of their task has questions for the judge."""
     versions = [Q(task_id=task.id, task_version=task.version) for _, task in every_version() if task.judged]
     return episodes.filter(Q(*versions, _connector=Q.OR))
+
+
+def latest_judge_status() -> Subquery:
+    """For a query on episodes."""
+    grades = Grade.objects.filter(episode=OuterRef("pk"), source=Grade.Source.JUDGE)
+    return Subquery(grades.order_by("-id").values("status")[:1])
 
 
 def of_tasks(episodes: QuerySet[Episode], names: Iterable[str]) -> QuerySet[Episode]:

@@ -130,8 +130,14 @@ def _status_by_attempts(run: Run) -> Run.Status:
     return Run.Status.PARTIAL if run.attempts.filter(status=Attempt.Status.SCORED).exists() else Run.Status.FAILED
 
 
-def _end(run: Run, status: Run.Status, error: str = "") -> None:
+def store_mean(run: Run) -> None:
+    """Call it with the run locked."""
     summary = summarise_scores(run)
     run.mean, (run.low, run.high) = summary["mean"], summary["ci95"] or (None, None)
+    run.save(update_fields=["mean", "low", "high"])
+
+
+def _end(run: Run, status: Run.Status, error: str = "") -> None:
+    store_mean(run)
     run.status, run.error, run.finished_at = status, error, timezone.now()
     run.save()

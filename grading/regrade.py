@@ -8,11 +8,12 @@ from statistics import fmean
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, Max, OuterRef, QuerySet, Subquery
+from django.db.models import Exists, Max, OuterRef, QuerySet
 
 from deskbench.errors import Unavailable
 from episodes.grades import request_regrade
 from episodes.models import Episode, Grade
+from episodes.selectors import latest_judge_status
 from grading.selectors import judge_grades, pending_grades
 from workers import queues
 from workers.heartbeats import is_worker_alive
@@ -25,8 +26,7 @@ _CHUNK = 500
 
 def with_failed_grade(episodes: QuerySet[Episode]) -> QuerySet[Episode]:
     """Those whose latest judge grade failed."""
-    latest = judge_grades().filter(episode=OuterRef("pk")).order_by("-id").values("status")[:1]
-    return episodes.alias(latest=Subquery(latest)).filter(latest=Grade.Status.FAILED)
+    return episodes.alias(latest=latest_judge_status()).filter(latest=Grade.Status.FAILED)
 
 
 def without_judge_grade(episodes: QuerySet[Episode]) -> QuerySet[Episode]:

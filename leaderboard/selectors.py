@@ -8,6 +8,7 @@ from django.db.models import Case, Count, F, Q, QuerySet, When
 from django.db.models.functions import Coalesce
 
 from episodes.models import Episode
+from episodes.permissions import staff_may
 from leaderboard.models import Submission
 
 PUBLIC = Q(status=Submission.Status.FINISHED, hidden=False)
@@ -19,7 +20,7 @@ def public_submissions() -> QuerySet[Submission]:
 
 def readable_submissions(user: User | AnonymousUser) -> QuerySet[Submission]:
     submissions = Submission.objects.select_related("owner")
-    if user.is_staff:
+    if staff_may(user, "view", Submission):
         return submissions
     return submissions.filter(PUBLIC if user.is_anonymous else PUBLIC | Q(owner_id=user.pk))
 

@@ -3,13 +3,14 @@
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
-from django.db.models.functions import Abs
-from django.db.models.lookups import GreaterThanOrEqual
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, TextField, Value
+from django.db.models.functions import Abs, Concat
+from django.db.models.lookups import Exact, GreaterThanOrEqual
 from django.http import HttpRequest
 
 from deskbench.registry import all_tasks
 from episodes.models import Episode, Grade
+from episodes.selectors import latest_judge_status
 
 DISAGREEMENT = 0.05
 Choices = list[tuple[str, str]]
@@ -34,7 +35,7 @@ class ConditionFilter(admin.SimpleListFilter):
     def lookups(self, request: HttpRequest, model_admin: Any) -> Choices:
         return [(value, label) for value, (label, _) in self.conditions().items()]
 
-    def queryset(self, request: HttpRequest, episodes: QuerySet[Episode]) -> QuerySet[Episode]:
+    def queryset(self, request: HttpRequest, episodes: QuerySet[Any]) -> QuerySet[Any]:
         if self.value() is None:
             return episodes
         chosen = self.conditions().get(str(self.value()))
@@ -53,6 +54,18 @@ class ScoreFilter(ConditionFilter):
         }
 
 
+class RulesFlagFilter(ConditionFilter):
+    title = parameter_name = "flag"
+    flags: tuple[str, ...] = ()
+    """A desk's own filter names those that its rules raise."""
+
+    def conditions(self) -> dict[str, tuple[str, Any]]:
+        rules = Grade.objects.filter(episode=OuterRef("pk"), source=Grade.Source.RULES)
+        spaced = rules.alias(spaced=Concat(Value(" "), "flags", Value(" "), output_field=TextField()))
+        each = {flag: (flag, Exists(spaced.filter(spaced__contains=f" {flag} "))) for flag in self.flags}
+        return {"any": ("any", Exists(rules.exclude(flags=""))), **each}
+
+
 class JudgeFilter(ConditionFilter):
     title = "judge’s grade"
     parameter_name = "judged"
@@ -63,7 +76,7 @@ class JudgeFilter(ConditionFilter):
         apart = GreaterThanOrEqual(Abs(F("score") - F("rules_score")), DISAGREEMENT - 1e-9)
         return {
             "disagrees": (f"disagrees with the rules by {DISAGREEMENT} or more", apart),
-            "failed": ("failed", Exists(judged.filter(status=Grade.Status.FAILED)) & ~done),
+            "failed": ("failed the last time", Exact(latest_judge_status(), Grade.Status.FAILED)),
             "pending": ("pending", Exists(judged.filter(status=Grade.Status.PENDING))),
             "done": ("done", done),
         }

@@ -2,11 +2,13 @@ from typing import Any
 
 from django.contrib import admin
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.html import format_html
 
 from episodes.admin_tools import ReadOnlyAdmin
+from episodes.ids import parse_id
+from evaluations.models import Run
 from evaluations.selectors import with_begun
 
 
@@ -18,12 +20,18 @@ class AttemptAdmin(ReadOnlyAdmin):
     list_filter = ["status"]
     exclude = ["episode", "persona"]
     ordering = ["score", "position"]
+    read_with = Run
 
     def has_module_permission(self, request: HttpRequest) -> bool:
         return False
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         return with_begun(super().get_queryset(request))
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        run = Run.objects.filter(id=id).first() if (id := parse_id(request.GET.get("run", ""))) else None
+        title = f"Attempts of {run or 'all runs'}"
+        return super().changelist_view(request, {"title": title, **(extra_context or {})})
 
     @admin.display()
     def transcript(self, attempt: Any) -> str:

@@ -4,13 +4,14 @@ from django.db.models import QuerySet
 from django_filters import rest_framework as filters
 from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import action
-from rest_framework.permissions import IsAdminUser
+from rest_framework.permissions import BasePermission
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import BaseSerializer
 from rest_framework.viewsets import ReadOnlyModelViewSet
 
 from episodes.api.pagination import NewestFirst
+from episodes.permissions import staff_may
 from episodes.protocol.openapi import request_example
 from evaluations.api.serializers import AttemptSerializer, NewRunSerializer, RunDetailSerializer, RunSerializer
 from evaluations.creation import create_run
@@ -18,6 +19,13 @@ from evaluations.models import Run
 from evaluations.selectors import INTERRUPTED, with_counts, with_status
 from evaluations.services import cancel_run, resume_on_workers, start_run
 from evaluations.spec import RunSpec
+
+
+class _StaffWithPermission(BasePermission):
+    def has_permission(self, request: Request, view: Any) -> bool:
+        verb = {"create": "add", "cancel": "change", "resume": "change"}.get(view.action, "view")
+        self.message = f"This needs a staff account with the permission evaluations.{verb}_run."
+        return staff_may(request.user, verb, Run)
 
 
 class _ByDate(NewestFirst):
@@ -45,7 +53,7 @@ class _RunFilter(filters.FilterSet):
 class RunViewSet(ReadOnlyModelViewSet[Run]):
     """For staff. The workers play a run, on the endpoint that their own settings name."""
 
-    permission_classes = [IsAdminUser]
+    permission_classes = [_StaffWithPermission]
     pagination_class = _ByDate
     filterset_class = _RunFilter
     filterset_fields = _FILTERS  # The released name.

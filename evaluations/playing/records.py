@@ -12,7 +12,7 @@ from episodes.models import Episode
 from evaluations.models import Attempt, Run, Share
 from evaluations.playing.attempt import Result
 from evaluations.selectors import live_shares, pending_attempts, with_begun
-from evaluations.services import finish_run_if_played, lock
+from evaluations.services import finish_run_if_played, lock, store_mean
 from workers.leases import Leases, unleased
 
 
@@ -62,8 +62,12 @@ class RunRecords:
             fields = vars(result) | grades.get(attempt.episode_id, {"status": "unscored"})
             alike[tuple(fields.items())].append(attempt.pk)
         with transaction.atomic():
+            lock(self._run)
             for values, keys in alike.items():
                 self._leases.release(keys, tries=F("tries") + 1, **dict(values))
+            if self._run.is_over:
+                # It was stopped while these were in play.
+                store_mean(self._run)
 
     def has_more(self) -> bool:
         """For a worker with nothing in hand: ends the run if it is played, and says whether to stay."""

@@ -5,6 +5,7 @@ from django.contrib.auth.models import User
 from django.utils import timezone
 
 from deskbench.rollout import play as play_case
+from deskbench_config.operators import make_operator
 from episodes.models import Episode
 from episodes.play.calls import WORKER, StepCall
 from episodes.play.service import play
@@ -18,7 +19,11 @@ CASES = 4
 
 
 def account(name, **fields):
-    return User.objects.filter(username=name).first() or User.objects.create_user(name, password="tea for 2", **fields)
+    """Staff are operators, as `create-key --staff` makes them."""
+    user = User.objects.filter(username=name).first() or User.objects.create_user(name, password="tea for 2", **fields)
+    if fields.get("is_staff"):
+        make_operator(user)
+    return user
 
 
 def play_out(submission, agent=lambda index: "oracle", reply=None):

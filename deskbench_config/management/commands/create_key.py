@@ -6,6 +6,7 @@ from django.core.management import CommandError, CommandParser
 
 from deskbench.wire import clean_text
 from deskbench_config.management.index import SUMMARIES
+from deskbench_config.operators import GROUP, OPERATORS_MAY, make_operator
 from episodes.keys import create_key
 from episodes.models import PlayAllowance
 from workers.commands import DatabaseCommand
@@ -16,7 +17,11 @@ class Command(DatabaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("name", help="The account's user name.")
-        parser.add_argument("--staff", action="store_true", help="Make the account staff: it reads every episode.")
+        parser.add_argument(
+            "--staff",
+            action="store_true",
+            help=f"Make the account staff, in the group “{GROUP}”. They may {OPERATORS_MAY}.",
+        )
         parser.add_argument(
             "--unlimited",
             action="store_true",
@@ -31,12 +36,13 @@ class Command(DatabaseCommand):
             user.set_unusable_password()
         if not user.is_active:
             raise CommandError("That account is deactivated. Activate it in the admin first.")
-        user.is_staff |= options["staff"]
         try:
             user.full_clean()
         except ValidationError as error:
             raise CommandError(" ".join(error.messages)) from None
         user.save()
+        if options["staff"]:
+            make_operator(user)
         allowance = PlayAllowance.objects.filter(owner=user)
         if options["unlimited"]:
             allowance.delete()
