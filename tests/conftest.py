@@ -21,6 +21,7 @@ settings.load_profile("seeded")
 gc.set_threshold(50_000)
 
 DATABASES = ["sqlite", "postgres"]
+CHROMIUM_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 
 def _or_skip(start, *arguments, **options):
@@ -74,6 +75,18 @@ def redis_server():
 @pytest.fixture(scope="session")
 def chromium_path():
     return _or_skip(find_program, "chromium", "chromium")
+
+
+@pytest.fixture(scope="module")
+def browser(chromium_path):
+    """For a module, not the session: Playwright keeps an event loop running in this thread."""
+    from playwright.sync_api import expect, sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium_path, args=[*CHROMIUM_FLAGS, "--no-first-run"])
+        expect.set_options(timeout=60_000)
+        yield browser
+        browser.close()
 
 
 @pytest.fixture(scope="session")

@@ -3,10 +3,9 @@
 import re
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tests.admin.records import RUN_FORM
-from tests.leaderboard.test_browser import FLAGS
 
 pytestmark = pytest.mark.slow
 
@@ -17,16 +16,12 @@ def site(admin_sites):
 
 
 @pytest.fixture(scope="module")
-def page(chromium_path, site):
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium_path, args=[*FLAGS, "--no-first-run"])
-        page = browser.new_page(base_url=site.server.url)
-        cookies = site.admin.cookies.items()
-        page.context.add_cookies([{"name": name, "value": value, "url": site.server.url} for name, value in cookies])
-        page.set_default_timeout(60_000)
-        expect.set_options(timeout=60_000)
-        yield page
-        browser.close()
+def page(browser, site):
+    page = browser.new_page(base_url=site.server.url)
+    cookies = site.admin.cookies.items()
+    page.context.add_cookies([{"name": name, "value": value, "url": site.server.url} for name, value in cookies])
+    page.set_default_timeout(60_000)
+    return page
 
 
 @pytest.mark.parametrize("model", ["evaluations/run", "leaderboard/submission"])

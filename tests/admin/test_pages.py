@@ -94,7 +94,7 @@ def test_a_run_offers_only_what_can_be_done(admin_client):
     ],
 )
 def test_an_entry_says_how_its_run_stands(admin_client, run, state, label):
-    about = {"name": "Entry", "table": "verified", "suite": "hard", "cases": 3}
+    about = {"name": "Entry", "table": "verified", "suite": "hard", "versions": "walk_in@1", "cases": 3}
     entry, done = Submission.objects.create(run=running(), **about), row("Done", 0.5)
     Run.objects.update(**run, finished_at=timezone.now() if "status" in run else None)
     assert listed(admin_client, f"leaderboard/submission/?status__exact={state}") == [entry]
@@ -103,6 +103,7 @@ def test_an_entry_says_how_its_run_stands(admin_client, run, state, label):
     page = admin_client.get(page_of(entry)).text
     assert ("not published" in page) == bool(run)
     assert html.escape(run.get("error", "")) in page
+    assert ("stopped short" in admin_client.get(entry.get_absolute_url()).text) == ("status" in run)
 
 
 def test_the_failed_filter_goes_by_the_last_judgement(admin_client):

@@ -7,8 +7,8 @@ import pytest
 from tests.admin.records import RUN_FORM
 
 REPLIES = {
-    "bag": ['You said "my bag" was stolen.', "Marmalade,\nnow."],
-    "scattered": ["Bag? It is my job, you said.", "I don’t refund a transaction."],
+    "cello": ['You said "my cello" was stolen.', "Marmalade,\nnow."],
+    "scattered": ["Cello? It is my job, you said.", "I don’t refund a transaction."],
     "foreign": ["Merci, ÉMILE. आपका कार्ड", "C:\\temp is 100% full"],
 }
 
@@ -38,15 +38,15 @@ def episodes(admin_site):
 @pytest.mark.parametrize(
     ("search", "expected"),
     [
-        ('You said "my bag"', "bag"),
-        ("“MY   BAG”", "bag"),
-        ("my bag", "bag scattered"),
-        ('"my bag', "bag scattered"),
-        ("marmalade stolen", "bag"),
+        ('You said "my cello"', "cello"),
+        ("“MY   CELLO”", "cello"),
+        ("my cello", "cello scattered"),
+        ('"my cello', "cello scattered"),
+        ("marmalade stolen", "cello"),
         ("marmalade émile", ""),
-        ('"marmalade, now"', "bag"),
+        ('"marmalade, now"', "cello"),
         ("nnow", ""),
-        ("marmal", "bag"),
+        ("marmal", "cello"),
         ("refund don't", "scattered"),
         ("émile", "foreign"),
         ("कार्ड", "foreign"),
@@ -56,7 +56,7 @@ def episodes(admin_site):
         ("[ \\ (", ""),
         ("ask_question('has_aadhaar')", "scheme"),
         ("missing_data", "scheme"),
-        ("card_block marmalade", "bag"),
+        ("card_block marmalade", "cello"),
         ("quince 987654321", "tool"),
         *((key, "") for key in ("action", "action_type", "agent_response", "arguments", "null", "{")),
     ],

@@ -3,11 +3,10 @@
 import re
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tests.support.servers import bearer
 
-FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 NAME = "<script>alert(1)</script> " + "W" * 90
 PHONE = {"width": 375, "height": 800}
 
@@ -27,15 +26,6 @@ def site(new_site):
     with new_site() as site:
         site.server = site.serve()
         yield site
-
-
-@pytest.fixture(scope="module")
-def browser(chromium_path):
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium_path, args=[*FLAGS, "--no-first-run"])
-        expect.set_options(timeout=60_000)
-        yield browser
-        browser.close()
 
 
 @pytest.fixture
