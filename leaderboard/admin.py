@@ -106,8 +106,8 @@ class SubmissionAdmin(StartingAdmin):
         return submission.state_label
 
     @admin.display(ordering="score", description="score")
-    def rules_score(self, submission: Submission) -> str | None:
-        return None if submission.score is None else score_text(submission.score)
+    def rules_score(self, submission: Submission) -> str:
+        return "-" if submission.score is None else score_text(submission.score)
 
     @admin.display(boolean=True, ordering="-hidden")
     def visible(self, submission: Submission) -> bool:

@@ -55,6 +55,7 @@ class ImportedPersonaAdmin(SearchedAdmin):
     ordering = ["collection", "position"]
     fields = ["collection", "position", "environment", "task_id", "task_version", "kind", "seed", "shown_facts"]
     search_fields = ["collection"]
+    search_help_text = "The name of a set."
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Persona]:
         return super().get_queryset(request).filter(position__isnull=False)
@@ -69,6 +70,7 @@ class ApiKeyAdmin(SearchedAdmin):
     list_select_related = ["owner"]
     exclude = ["digest"]
     search_fields = ["owner__username", "name", "hint"]
+    search_help_text = "An owner, a key's name or its last four characters."
     actions = ["revoke"]
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:

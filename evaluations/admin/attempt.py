@@ -29,7 +29,8 @@ class AttemptAdmin(ReadOnlyAdmin):
         return with_begun(super().get_queryset(request))
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        run = Run.objects.filter(id=id).first() if (id := parse_id(request.GET.get("run", ""))) else None
+        run_id = parse_id(request.GET.get("run", ""))
+        run = Run.objects.filter(id=run_id).first() if run_id else None
         title = f"Attempts of {run or 'all runs'}"
         return super().changelist_view(request, {"title": title, **(extra_context or {})})
 
