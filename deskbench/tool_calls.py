@@ -14,6 +14,9 @@ MAX_NAME_LENGTH = 100
 MAX_ARGUMENTS_LENGTH = 2_000
 """As JSON. Longer arguments are stored as the text of their beginning, which no tool accepts."""
 
+NATIVE_NOTE = "Every action is a tool call, never JSON in your reply."
+CASE_OVER = "The case is over."
+
 
 class ToolAction(BaseModel):
     tool: str = Field(description="The tool's name.")

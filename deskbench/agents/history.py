@@ -14,7 +14,7 @@ from deskbench.agents.thoughts import without_thoughts
 from deskbench.agents.toolbox import Toolbox, declared_tools, tool_mode
 from deskbench.desk import Desk, Json
 from deskbench.errors import InvalidRequest
-from deskbench.tool_calls import describe_tools
+from deskbench.tool_calls import NATIVE_NOTE, describe_tools
 from deskbench.wire import clean, clean_text
 
 MAX_STORED_OUTPUT = 16_000
@@ -22,7 +22,6 @@ _MAX_REMEMBERED_OUTPUT = 2_000
 _MAX_ARGUMENTS = 4_000
 _MAX_SIGNATURE = 100_000
 _CUT = "\n[cut]\n"
-_NATIVE_NOTE = "Every action is a tool call, never JSON in your reply."
 _NOT_IN_A_NAME = re.compile(r"[^A-Za-z0-9_-]")
 
 
@@ -53,7 +52,7 @@ class History:
     def _open(self, observation: Json) -> None:
         task_id, instructions, note = observation["metadata"]["task_id"], observation["instructions"], ""
         if tool_mode(self._desk, task_id, self._setup.tools) == "native":
-            self.toolbox, note = Toolbox(self._desk, task_id), _NATIVE_NOTE
+            self.toolbox, note = Toolbox(self._desk, task_id), NATIVE_NOTE
         elif tools := declared_tools(self._desk, task_id):
             note = describe_tools(tools)
         parts = instructions, "" if note in instructions else note, self._setup.system_prompt

@@ -3,18 +3,14 @@
 import asyncio
 from typing import Any
 
-import orjson
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from deskbench import __version__
 from deskbench.desk import Json
 from deskbench.errors import DeskbenchError, InvalidRequest, quoted
-from deskbench.options import Base, read_options
-from deskbench.registry import all_desks
-from episodes.play.calls import Caller, read_step
-from episodes.play.service import play
-from episodes.protocol.descriptions import schemas
+from deskbench.options import Base
+from episodes.protocol import mcp_tools
 from episodes.protocol.openapi import OBJECT, TEXT, WHOLE, described, shape
 from episodes.protocol.view import ProtocolView, body, caller
 
@@ -86,53 +82,20 @@ async def _call(request: Request, base: Base, method: str, params: Any) -> Json:
             "protocolVersion": asked if asked in _VERSIONS else _VERSIONS[0],
             "capabilities": {"tools": {}},
             "serverInfo": {"name": "deskbench", "version": __version__},
-            "instructions": "Call start_episode, follow its `instructions`, and call take_action until `done`.",
+            "instructions": mcp_tools.usage(base),
         }
     if method == "ping":
         return {}
     if method == "tools/list":
-        return {"tools": _tools(base)}
+        return {"tools": mcp_tools.list_tools(base)}
     if method != "tools/call":
         raise _RpcError(_UNKNOWN_METHOD, f"Unknown method {quoted(method)}.")
     who = await caller(request)
+    name, valid = params.get("name"), mcp_tools.tool_names(base)
+    if name not in valid:
+        raise _RpcError(_INVALID_PARAMS, f"Unknown tool {quoted(name)}. Valid: {', '.join(valid)}.")
     try:
-        result = await _use_tool(who, base, params.get("name"), params.get("arguments") or {})
+        text, result = await mcp_tools.use_tool(who, base, str(name), params.get("arguments") or {})
     except DeskbenchError as error:
         return {"content": [{"type": "text", "text": str(error)}], "isError": True}
-    content = [{"type": "text", "text": orjson.dumps(result).decode()}]
-    return {"content": content, "structuredContent": result, "isError": False}
-
-
-async def _use_tool(who: Caller, base: Base, name: Any, arguments: Any) -> Json:
-    if name == "start_episode":
-        return await play.reset(who, base, read_options(arguments))
-    if name not in ("take_action", "get_state"):
-        raise _RpcError(_INVALID_PARAMS, f"Unknown tool {quoted(name)}. Valid: start_episode, take_action, get_state.")
-    call = read_step(arguments)
-    if call.episode_id is None:
-        raise InvalidRequest("`episode_id` is required.")
-    return await (play.step(who, call) if name == "take_action" else play.state(who, call.episode_id))
-
-
-def _tools(base: Base) -> list[Json]:
-    actions = [
-        schemas(Base(desk, oldest=base.oldest))["action"] for desk in (all_desks() if base.any_desk else [base.desk])
-    ]
-    action = actions[0] if len(actions) == 1 else {"anyOf": actions}
-    return [
-        {
-            "name": "start_episode",
-            "description": "Begin an episode. The reply has its episode_id and first observation, with the rules.",
-            "inputSchema": schemas(base)["reset"],
-        },
-        {
-            "name": "take_action",
-            "description": "Play one action. The reply has the next observation, the reward and whether it is over.",
-            "inputSchema": shape("episode_id", "action", episode_id=TEXT, action=action, step_number=WHOLE),
-        },
-        {
-            "name": "get_state",
-            "description": "An episode's step count and status, and its score once it is over.",
-            "inputSchema": shape("episode_id", episode_id=TEXT),
-        },
-    ]
+    return {"content": [{"type": "text", "text": text}], "structuredContent": result, "isError": False}
