@@ -5,11 +5,12 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
 
+from deskbench.cases import check_case_options
 from deskbench.client import Env
 from deskbench.client.common import action_json, options_json
 from deskbench.client.local import LocalEpisode, local_case, local_judge
 from deskbench.desk import Case, Json
-from deskbench.errors import Conflict
+from deskbench.errors import Conflict, InvalidRequest, quoted
 from deskbench.options import Base, choose_case, read_options
 from deskbench.registry import find_task
 from deskbench.rollout import replay
@@ -22,6 +23,7 @@ class GradedEnv:
     """`reset` needs options that name a case. Without `api_key`, DESKBENCH_API_KEY is used.
 
     It plays `version`, or else the newest that is installed here, whatever a server's default is.
+    `level` and `language` hold for every reset that does not name its own.
     """
 
     def __init__(
@@ -31,8 +33,12 @@ class GradedEnv:
         api_key: str | None = None,
         judge: str | None = None,
         version: int | None = None,
+        level: int | None = None,
+        language: str | None = None,
     ) -> None:
         self.desk, self.task = find_task(task_id, version)
+        self._case_options = read_options(options_json({"level": level, "language": language})).case_options
+        check_case_options(self.task, self._case_options)
         self._judge = read_options({"judge": judge}).judge
         self._local_judge = local_judge(self._judge) if base_url is None else None
         api_key = api_key or os.environ.get("DESKBENCH_API_KEY")
@@ -61,7 +67,11 @@ class GradedEnv:
         return self.verdict.score if self.verdict else 0.0
 
     def reset(self, **case: Any) -> None:
-        raw = options_json({"task_id": self.task.id, "version": self.task.version, "judge": self._judge, **case})
+        """Every option is obeyed or refused. None is as if it were not given."""
+        given = {name: value for name, value in options_json(case).items() if value is not None}
+        self._refuse_other_settings(given)
+        task = {"task_id": self.task.id, "version": self.task.version}
+        raw = {"judge": self._judge, **self._case_options, **given, **task}
         options = read_options(raw)
         if self._server is None:
             chosen = local_case(Base(self.desk, self.task.id), options)[1]
@@ -111,6 +121,24 @@ class GradedEnv:
         if self._local_judge:  # AnyIO's shared limit of 40 threads would overrule JUDGE_CONCURRENCY.
             return await to_thread.run_sync(call, limiter=CapacityLimiter(1))
         return await to_thread.run_sync(call) if self._server else call()
+
+    def _refuse_other_settings(self, given: Json) -> None:
+        task = self.task
+        name = f"{task.id}@{task.version}"
+        for option, valid in (("task_id", (task.id, name)), ("version", (task.version,))):
+            if option in given and given[option] not in valid:
+                raise InvalidRequest(
+                    f"This environment plays {name}, and a row has `{option}` {quoted(given[option])}. "
+                    "Make one for each task and version.",
+                    option,
+                )
+        judge = self._judge or "off"
+        if self._server is None and given.get("judge", judge) != judge:
+            raise InvalidRequest(
+                f"This environment has `judge` {judge!r}, and a row has {quoted(given['judge'])}. "
+                "Without a server, set it on the environment.",
+                "judge",
+            )
 
     def _verdict_there(self, server: Env) -> Verdict:
         """The play routes give a score and no more. A desk is pure, so a replay gives the rest."""

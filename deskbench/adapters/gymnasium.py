@@ -5,10 +5,12 @@ from typing import Any
 
 from deskbench.adapters._extras import needs
 from deskbench.adapters._graded_env import GradedEnv
-from deskbench.agents import extract_action
+from deskbench.adapters._replies import Replies, one_message
+from deskbench.agents.extraction import action_of_call
 from deskbench.cases import MAX_SEED, SPLIT_SIZES
-from deskbench.desk import Json
+from deskbench.desk import Json, ToolSpec
 from deskbench.errors import InvalidRequest, quoted
+from deskbench.options import CASE_OPTIONS
 from deskbench.registry import every_version
 
 with needs("gymnasium", "gymnasium"):
@@ -16,7 +18,7 @@ with needs("gymnasium", "gymnasium"):
 
 __all__ = ["AnyText", "DeskEnv"]
 
-_OPTIONS = ("split", "index")
+_OPTIONS = ("split", "index", *CASE_OPTIONS)
 
 
 class AnyText(gymnasium.Space[str]):
@@ -43,6 +45,7 @@ class DeskEnv(gymnasium.Env[dict[str, str], Any]):
     """An observation is the text that a model needs, and `info["observation"]` the desk's own fields.
 
     An action is a model's output, or the desk's action as a dict. With `split`, every case comes from that split.
+    A task's tools are described in `instructions`.
     """
 
     def __init__(
@@ -54,13 +57,21 @@ class DeskEnv(gymnasium.Env[dict[str, str], Any]):
         judge: str | None = None,
         render_mode: None = None,
         version: int | None = None,
+        level: int | None = None,
+        language: str | None = None,
     ) -> None:
         if render_mode is not None:
             raise InvalidRequest("There is nothing to render: observations are text.", "render_mode")
-        self._env = GradedEnv(task_id, base_url, api_key, judge, version)
+        self._env = GradedEnv(task_id, base_url, api_key, judge, version, level, language)
+        self._replies = Replies(self._env, "text")
         self._split = split
         self.observation_space = gymnasium.spaces.Dict(instructions=AnyText(), message=AnyText())  # type: ignore[assignment]
         self.action_space = AnyText()
+
+    @property
+    def tools(self) -> tuple[ToolSpec, ...]:
+        """Those that the task declares, for a caller that offers them to its model natively."""
+        return self._env.task.tools
 
     @property
     def episode_id(self) -> str | None:
@@ -70,13 +81,20 @@ class DeskEnv(gymnasium.Env[dict[str, str], Any]):
     def reset(self, *, seed: int | None = None, options: Json | None = None) -> tuple[dict[str, str], Json]:
         """Plays case `seed`. Within a split, `seed` only fixes the draw of cases that `index` does not name."""
         super().reset(seed=seed)
-        self._env.reset(**self._choose_case(seed, options or {}))
-        return self._observe()
+        options = options or {}
+        self._env.reset(**self._choose_case(seed, options), **{name: options.get(name) for name in CASE_OPTIONS})
+        return self._observe(self._env.message)
 
     def step(self, action: Any) -> tuple[dict[str, str], float, bool, bool, Json]:
         env = self._env
-        reward = env.step(extract_action(env.desk, action) if isinstance(action, str) else action)
-        observation, info = self._observe()
+        if isinstance(action, str):
+            played = self._replies.play(action)
+            reward, message = sum(each.reward for each in played), one_message(played)
+        else:
+            if self.tools and isinstance(action, dict) and "tool" not in action:  # A call as a provider gives it.
+                action = action_of_call(env.desk, action) or action
+            reward, message = env.step(action), env.message
+        observation, info = self._observe(message)
         if env.verdict is None:
             return observation, reward, False, False, info
         info |= {"score": env.verdict.score, "outcome": env.verdict.outcome}
@@ -96,10 +114,10 @@ class DeskEnv(gymnasium.Env[dict[str, str], Any]):
             index = int(self.np_random.integers(SPLIT_SIZES[split]))
         return {"split": split, "index": index}
 
-    def _observe(self) -> tuple[dict[str, str], Json]:
+    def _observe(self, message: str) -> tuple[dict[str, str], Json]:
         seen = self._env.observation
         seen["metadata"].pop("episode_id", None)
-        return {"instructions": seen["instructions"], "message": self._env.message}, {"observation": seen}
+        return {"instructions": self._replies.instructions, "message": message}, {"observation": seen}
 
 
 for _, _task in every_version():

@@ -6,10 +6,11 @@ There is no `api_key` argument, because Inspect writes arguments to its log: set
 from collections.abc import Callable
 
 from deskbench import desk
-from deskbench.adapters._cases import case_label, name_cases
+from deskbench.adapters._cases import case_label, name_cases, row_options
 from deskbench.adapters._extras import needs
 from deskbench.adapters._graded_env import GradedEnv
-from deskbench.agents import ProviderFailed, extract_action
+from deskbench.adapters._replies import Played, Replies, one_message
+from deskbench.agents import ProviderFailed
 from deskbench.client.urls import public_url
 from deskbench.errors import InvalidRequest
 from deskbench.registry import all_tasks, find_task
@@ -18,9 +19,10 @@ with needs("inspect", "inspect_ai"):
     from inspect_ai import Task, task
     from inspect_ai.dataset import MemoryDataset, Sample
     from inspect_ai.log import transcript
-    from inspect_ai.model import ChatMessageSystem, ChatMessageUser, ModelOutput
+    from inspect_ai.model import ChatMessage, ChatMessageSystem, ChatMessageTool, ChatMessageUser, ModelOutput
     from inspect_ai.scorer import Score, Scorer, Target, mean, scorer, stderr
     from inspect_ai.solver import Generate, Solver, TaskState, solver
+    from inspect_ai.tool import Tool, ToolCall, ToolDef, ToolParams
 
 __all__ = ["desk_task"]
 
@@ -28,21 +30,35 @@ _GRADE = "deskbench:grade"
 
 
 @solver
-def play(task_id: str, base_url: str | None = None, judge: str | None = None, version: int | None = None) -> Solver:
+def play(
+    task_id: str,
+    base_url: str | None = None,
+    judge: str | None = None,
+    version: int | None = None,
+    level: int | None = None,
+    language: str | None = None,
+    tools: str | None = None,
+) -> Solver:
     async def solve(state: TaskState, generate: Generate) -> TaskState:
-        env = GradedEnv(task_id, base_url, judge=judge, version=version)
+        env = GradedEnv(task_id, base_url, judge=judge, version=version, level=level, language=language)
+        replies = Replies(env, tools)
         try:
-            await env.unblocked(env.reset, **state.metadata["case"])
-            instructions = ChatMessageSystem(content=env.observation["instructions"])
-            state.messages = [instructions, ChatMessageUser(content=env.message)]
+            await env.unblocked(env.reset, **row_options(state.metadata, state.metadata.get("case")))
+            state.messages = [ChatMessageSystem(content=replies.instructions), ChatMessageUser(content=env.message)]
+            state.tools.extend(map(_offered, replies.native_tools))
             while env.verdict is None:
                 state = await generate(state, tool_calls="none")
-                action = _action(env, state.output)
-                reward = await env.unblocked(env.step, action)
+                calls = _calls(state.output)
+                # The text of a parse error quotes the arguments, which are then read as in every other adapter.
+                sent = [{"name": call.function, "arguments": call.parse_error or call.arguments} for call in calls]
+                played = await env.unblocked(replies.play, state.output.completion, sent)
                 if env.verdict:  # Before the next message, at which a limit may end the sample.
                     state.store.set(_GRADE, _grade(env))
-                transcript().info({"action": env.desk.describe_action(action), "reward": reward}, source="deskbench")
-                state.messages.append(ChatMessageUser(content=env.message))
+                for action, reward, _ in played:
+                    if action is not None:
+                        step: desk.Json = {"action": env.desk.describe_action(action), "reward": reward}
+                        transcript().info(step, source="deskbench")
+                state.messages.extend(_answers(calls, played))
         finally:
             env.close()
         return state
@@ -50,12 +66,31 @@ def play(task_id: str, base_url: str | None = None, judge: str | None = None, ve
     return solve
 
 
-def _action(env: GradedEnv, output: ModelOutput) -> desk.Json:
+def _offered(tool: desk.Json) -> Tool:
+    async def never_run() -> str:
+        # Inspect would check the arguments itself, and a bad call would then use no step.
+        raise RuntimeError("The solver plays the calls.")
+
+    parameters = ToolParams.model_validate(tool["parameters"])
+    for name, argument in parameters.properties.items():
+        argument.description = argument.description or name  # Inspect insists on one.
+    return ToolDef(never_run, tool["name"], tool["description"], parameters).as_tool()
+
+
+def _calls(output: ModelOutput) -> list[ToolCall]:
     if not output.choices or output.stop_reason == "model_length":
         # Inspect puts the provider's refusal where the reply would be, and it must not be played as one.
         raise ProviderFailed(output.error or output.completion or "The provider gave no reply.")
-    calls = [{"name": call.function, "arguments": call.arguments} for call in output.message.tool_calls or ()]
-    return extract_action(env.desk, output.completion, calls)
+    return output.message.tool_calls or []
+
+
+def _answers(calls: list[ToolCall], played: list[Played]) -> list[ChatMessage]:
+    if not calls:
+        return [ChatMessageUser(content=one_message(played))]
+    return [
+        ChatMessageTool(content=each.message, tool_call_id=call.id, function=call.function)
+        for call, each in zip(calls, played, strict=True)
+    ]
 
 
 def _grade(env: GradedEnv) -> desk.Json:
@@ -83,9 +118,14 @@ def _register(ours: desk.Task) -> Callable[..., Task]:
         base_url: str | None = None,
         judge: str | None = None,
         version: int | None = None,
+        level: int | None = None,
+        language: str | None = None,
+        tools: str | None = None,
     ) -> Task:
-        # A wrong address or version fails now, and not in every sample.
-        version = GradedEnv(ours.id, base_url, judge=judge, version=version).task.version
+        # A wrong argument fails now, and not in every sample.
+        env = GradedEnv(ours.id, base_url, judge=judge, version=version, level=level, language=language)
+        Replies(env, tools)
+        version = env.task.version
         if base_url and public_url(base_url) != base_url.rstrip("/"):
             raise InvalidRequest("Inspect logs `base_url`, so put the key in DESKBENCH_API_KEY.", "base_url")
         samples = [
@@ -94,7 +134,7 @@ def _register(ours: desk.Task) -> Callable[..., Task]:
         ]
         return Task(
             dataset=MemoryDataset(samples, name=ours.id),
-            solver=play(ours.id, base_url, judge, version),
+            solver=play(ours.id, base_url, judge, version, level, language, tools),
             scorer=desk_score(),
             version=version,
             fail_on_error=False,  # A sample whose provider failed has no score, and the others go on.

@@ -1,13 +1,16 @@
 """Any task as a multi-turn verifiers environment: `vf-eval deskbench.adapters.verifiers`."""
 
+import json
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
-from deskbench.adapters._cases import case_label, name_cases
+from deskbench.adapters._cases import case_label, name_cases, row_options
 from deskbench.adapters._extras import needs
 from deskbench.adapters._graded_env import GradedEnv
-from deskbench.agents import extract_action
+from deskbench.adapters._replies import Replies, one_message
+from deskbench.agents.extraction import read_arguments
 from deskbench.desk import Json
 from deskbench.errors import DeskbenchError, InvalidRequest
 
@@ -16,6 +19,8 @@ with needs("verifiers", "verifiers", "datasets"):
     from datasets import Dataset
 
 __all__ = ["DeskEnvironment", "load_environment"]
+
+T = TypeVar("T")
 
 
 def load_environment(
@@ -30,18 +35,18 @@ def load_environment(
     api_key: str | None = None,
     judge: str | None = None,
     version: int | None = None,
+    level: int | None = None,
+    language: str | None = None,
+    tools: str | None = None,
     **settings: Any,
 ) -> "DeskEnvironment":
-    """`seeds` replaces both splits. `settings` go to `MultiTurnEnv`."""
-    new_env = partial(GradedEnv, task_id, base_url, api_key, judge, version)
-    new_env()  # A wrong task or address fails now, and not in every rollout.
-    return DeskEnvironment(
-        new_env,
-        dataset=partial(_dataset, name_cases(split, cases, seeds)),
-        eval_dataset=partial(_dataset, name_cases(eval_split, eval_cases, seeds)),
-        rubric=vf.Rubric(funcs=[score]),
-        **settings,
-    )
+    """`seeds` replaces both splits. `settings` go to `MultiTurnEnv`, and may hold a `dataset` or `eval_dataset`."""
+    new_env = partial(GradedEnv, task_id, base_url, api_key, judge, version, level, language)
+    settings.setdefault("dataset", partial(_dataset, name_cases(split, cases, seeds)))
+    settings.setdefault("eval_dataset", partial(_dataset, name_cases(eval_split, eval_cases, seeds)))
+    if offered := Replies(new_env(), tools).native_tools:  # A wrong argument fails now, and not in every rollout.
+        settings["tool_defs"] = offered
+    return DeskEnvironment(new_env, tools=tools, rubric=vf.Rubric(funcs=[score]), **settings)
 
 
 def _dataset(rows: list[Json]) -> Dataset:
@@ -56,15 +61,15 @@ def score(state: vf.State) -> float:
 class DeskEnvironment(vf.MultiTurnEnv):
     """A rollout's state gains `score`, `outcome`, `step_rewards` and, on a server, `episode_id`."""
 
-    def __init__(self, new_seat: Callable[[], GradedEnv], **settings: Any) -> None:
+    def __init__(self, new_seat: Callable[[], GradedEnv], *, tools: str | None = None, **settings: Any) -> None:
         """`new_seat` makes the environment that one rollout plays."""
         super().__init__(**settings)
-        self._new_env = new_seat
+        self._new_env, self._tools = new_seat, tools
 
     async def setup_state(self, state: vf.State) -> vf.State:
         env = state["graded_env"] = self._new_env()
-        await _call(env, env.reset, **state["info"])
-        instructions = vf.SystemMessage(content=env.observation["instructions"])
+        await _call(env, env.reset, **row_options(state["input"], state.get("info")))
+        instructions = vf.SystemMessage(content=Replies(env, self._tools).instructions)
         state["prompt"] = [instructions, vf.UserMessage(content=env.message)]
         return state
 
@@ -72,13 +77,20 @@ class DeskEnvironment(vf.MultiTurnEnv):
         """Plays the reply at once: `env_response` is never called for the last one that `max_turns` allows."""
         await super().add_trajectory_step(state, trajectory_step)
         env, reply = state["graded_env"], trajectory_step["response"].message
-        calls = [{"name": call.name, "arguments": call.arguments} for call in reply.tool_calls or ()]
-        await _call(env, env.step, extract_action(env.desk, _text(reply.content), calls))
-        if env.verdict:
-            state["final_env_response"] = [vf.UserMessage(content=env.message)]
+        calls = reply.tool_calls or []
+        sent = [{"name": call.name, "arguments": call.arguments} for call in calls]
+        played = await _call(env, Replies(env, self._tools).play, _text(reply.content), sent)
+        answers: vf.Messages = [vf.UserMessage(content=one_message(played))]
+        if calls:
+            trajectory_step["completion"][-1].tool_calls = [_well_formed(call) for call in calls]
+            answers = [
+                vf.ToolMessage(tool_call_id=call.id, content=each.message)
+                for call, each in zip(calls, played, strict=True)
+            ]
+        state["final_env_response" if env.verdict else "desk_answers"] = answers
 
     async def env_response(self, messages: vf.Messages, state: vf.State, **kwargs: Any) -> vf.Messages:
-        return [vf.UserMessage(content=state["graded_env"].message)]
+        return state["desk_answers"]
 
     @vf.cleanup
     async def leave_seat(self, state: vf.State) -> None:
@@ -88,9 +100,19 @@ class DeskEnvironment(vf.MultiTurnEnv):
             await env.unblocked(env.close)
 
 
-async def _call(env: GradedEnv, method: Callable[..., Any], *arguments: Any, **options: Any) -> None:
+def _well_formed(call: vf.ToolCall) -> vf.ToolCall:
+    """Strict providers refuse a history with arguments that are no JSON object. The step's `response` keeps them."""
+    with suppress(ValueError, RecursionError):
+        if isinstance(json.loads(call.arguments), dict):
+            return call
+    read = read_arguments(call.arguments)
+    shown = read if isinstance(read, dict) else {"unreadable": call.arguments}
+    return call.model_copy(update={"arguments": json.dumps(shown, default=str, skipkeys=True)})
+
+
+async def _call(env: GradedEnv, method: Callable[..., T], *arguments: Any, **options: Any) -> T:
     try:
-        await env.unblocked(method, *arguments, **options)
+        return await env.unblocked(method, *arguments, **options)
     except InvalidRequest:
         raise  # The caller's mistake, which would spoil every rollout alike.
     except DeskbenchError as error:

@@ -32,10 +32,10 @@ def read_answer(desk: Desk[Any], completion: Completion) -> Answer | None:
         # Where the chat template opens the thought, one that was cut off looks like any other text.
         if not (closed or completion.reasoning or opens_with_json(text) or text.startswith("<tool_call>")):
             text = ""
-        calls = [call for call in calls if _is_whole(call)] or _tagged_calls(text)
+        calls = [call for call in calls if _is_whole(call)] or tagged_calls(text)
         return Answer(text, calls[:MAX_CALLS]) if calls or find_action(desk, text) else None
     if text or calls:
-        return Answer(text, (calls or _tagged_calls(text))[:MAX_CALLS])
+        return Answer(text, (calls or tagged_calls(text))[:MAX_CALLS])
     if find_action(desk, completion.misfiled_json):
         return Answer(completion.misfiled_json, [])
     return None if completion.reasoning.strip() or unfinished or _is_only_thought(completion.text) else Answer("", [])
@@ -55,7 +55,7 @@ def _is_whole(call: Json) -> bool:
         return False
 
 
-def _tagged_calls(text: str) -> list[Json]:
+def tagged_calls(text: str) -> list[Json]:
     """Those that a server without a tool parser leaves in the text."""
     found = [read_arguments(block) for block in _TAGGED_CALL.findall(text)[:MAX_CALLS]]
     named = [call for call in found if isinstance(call, dict) and isinstance(call.get("name"), str)]

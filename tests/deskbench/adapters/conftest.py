@@ -44,7 +44,8 @@ def run_inspect(endpoint, tmp_path, monkeypatch):
     def run(task_id, arguments, **options):
         model = get_model("openai-api/mock/test", base_url=endpoint.url, memoize=False, max_retries=0)
         options = {"model": model, "display": "none", "max_retries": 0, **options}
-        (log,) = inspect_ai.eval(f"deskbench/{task_id}", task_args=arguments, log_dir=str(tmp_path), **options)
+        task = f"deskbench/{task_id}" if isinstance(task_id, str) else task_id
+        (log,) = inspect_ai.eval(task, task_args=arguments, log_dir=str(tmp_path), **options)
         assert log.status == "success", log.error
         return log
 

@@ -47,6 +47,8 @@ def test_the_oracle_earns_full_reward_through_the_tools(task_id):
             action = policy(seen)
             if name := action.get("action_type"):
                 reply = getattr(env, name)(**dict.fromkeys(schemas(env)[name]["properties"], action["value"]))
+            elif name := action.get("tool"):
+                reply = getattr(env, name)(**action["arguments"])
             else:
                 reply = env.take_action(**action)
             seen = twin.step(action).observation
