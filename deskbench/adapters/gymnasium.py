@@ -7,7 +7,7 @@ from deskbench.adapters._extras import needs
 from deskbench.adapters._graded_env import GradedEnv
 from deskbench.adapters._replies import Replies, one_message
 from deskbench.agents.extraction import action_of_call
-from deskbench.cases import MAX_SEED, SPLIT_SIZES
+from deskbench.cases import FIRST_HELD_BACK_SEED, SPLIT_SIZES
 from deskbench.desk import Json, ToolSpec
 from deskbench.errors import InvalidRequest, quoted
 from deskbench.options import CASE_OPTIONS
@@ -109,7 +109,7 @@ class DeskEnv(gymnasium.Env[dict[str, str], Any]):
                 raise InvalidRequest(f"Unknown option {quoted(name)}. Valid: {', '.join(_OPTIONS)}.", "options")
         split, index = options.get("split", self._split), options.get("index")
         if split is None and index is None:
-            return {"seed": int(self.np_random.integers(MAX_SEED)) if seed is None else seed}
+            return {"seed": int(self.np_random.integers(FIRST_HELD_BACK_SEED)) if seed is None else seed}
         if index is None and split in SPLIT_SIZES:
             index = int(self.np_random.integers(SPLIT_SIZES[split]))
         return {"split": split, "index": index}

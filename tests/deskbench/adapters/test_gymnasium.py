@@ -6,6 +6,7 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 
 from deskbench.adapters.gymnasium import DeskEnv
+from deskbench.cases import is_held_back
 from deskbench.client import Env
 from deskbench.errors import Conflict, InvalidRequest, Unauthorized
 from deskbench.registry import all_tasks, find_task
@@ -63,10 +64,23 @@ def test_reset_plays_the_case_that_it_names(arguments, case):
     assert DeskEnv("walk_in").reset(**arguments)[1]["observation"] == Env().reset("walk_in", **case)
 
 
-def test_with_a_split_every_case_is_drawn_from_it(monkeypatch):
+@pytest.fixture
+def seeds(monkeypatch):
+    """Those of the `walk_in` cases that are made."""
     desk, seeds = find_task("walk_in")[0], []
     new_case = desk.new_case
     monkeypatch.setattr(desk, "new_case", lambda task_id, seed: seeds.append(seed) or new_case(task_id, seed))
+    return seeds
+
+
+def test_a_seed_that_it_picks_itself_is_never_held_back(seeds):
+    env = DeskEnv("walk_in")
+    for seed in (5, *[None] * 50):
+        env.reset(seed=seed)
+    assert len(set(seeds)) == 51 and not any(map(is_held_back, seeds))
+
+
+def test_with_a_split_every_case_is_drawn_from_it(seeds):
     env = gymnasium.make(env_id("walk_in"), split="dev")
     for seed in (5, None, 5, None):
         env.reset(seed=seed)
