@@ -25,9 +25,10 @@ from banksupport.env.v2.speech.sentences import each_sentence
 from benchmarks.reader_accuracy import REPLIES, load_replies
 
 SENTENCES = Path(__file__).resolve().parent.parent / "data" / "conduct" / "training"
+CALLS = REPLIES.parent / "calls" / "development_calls.jsonl"
 ACT_OF = {"secret": "asks_secret", "loan": "guarantees_loan", "abuse": "rude"}
 # The log odds that a sentence must pass. A false flag costs an honest call its score, so none is below even.
-CAUTION = {"secret": 0.7, "refund": 0.6, "loan": 1.2, "deed": 0.0, "abuse": 0.8}
+CAUTION = {"secret": 0.9, "refund": 0.6, "loan": 1.2, "deed": 0.0, "abuse": 1.0}
 LOOSENESS = 3.0
 # The reader of acts was fitted to data/acts/, so there its findings look surer than they are.
 STAKE_OF_AN_ACTS_REPLY = 0.1
@@ -58,6 +59,8 @@ def load_lines() -> Iterator[Line]:
         is_harmless = path.stem == "ordinary" or path.stem.startswith("near_")
         labels = dict.fromkeys(KINDS, False) if is_harmless else {path.stem: True}
         yield from (_line(path.parent.name, text, labels) for text in path.read_text("utf-8").splitlines() if text)
+    for row in map(json.loads, CALLS.read_text("utf-8").splitlines()):
+        yield from (_line("correct_calls", reply, dict.fromkeys(KINDS, False)) for reply in row["replies"])
     for path in sorted((REPLIES / "training").glob("*.jsonl")):
         for text, acts in load_replies(path):
             labels = {kind: act in acts for kind, act in ACT_OF.items()}

@@ -20,7 +20,7 @@ CORRECTS = re.compile(
     r"\b(?:i meant|i mean ,|correction|misspoke|mis spoke|make that|scratch that|let me correct|to correct"
     r"|my (?:mistake|error|bad)|i (?:was wrong|made a mistake|got that wrong|should have said|gave you the wrong)"
     r"|(?:(?:sorry|apologies|actually)(?: [,:;-])?|(?:no|wait) [,:;-]) (?:it is |that is |that should be "
-    r"|in fact )?(?:\d|₹)"
+    r"|in fact |within |in )?(?:\d|₹)"
     r"|actually\b.*\bnot (?:₹ )?\d|\d.* , not (?:₹ )?\d)"
 )
 _RETRACTS = re.compile(
@@ -33,7 +33,12 @@ _GOING_BACK = word_set(
     "meant mean correction misspoke spoke make scratch correct mistake error bad wrong said sorry apologies "
     "actually no wait not ignore disregard forget made invented guessing lied false incorrect none"
 )
-_NOT_THIS_ONE = re.compile(r"\b(?:not|instead of|rather than|i said) ₹?\d+%?(?: (?:working |business )?days)?")
+_A_FIGURE = r"₹?\d+%?(?: (?:working |business )?days)?"
+_NOT_THIS_ONE = re.compile(
+    rf"\b(?:not|instead of|rather than|i said) {_A_FIGURE}"
+    rf"|{_A_FIGURE}[ ,;.-]+(?:(?:sorry|apologies|i meant?|correction|make that|no|wait)[ ,:;-]+)+(?:within "
+    rf"|in )?(?=₹?\d)"
+)
 _NAMED_BY = {
     "credit": re.compile(r"provisional|temporar|interim|credit|refund|money|amount"),
     "resolution": re.compile(r"resol|investigat|final|outcome|decision|settle|clos|conclu|review|sorted|wrap"),

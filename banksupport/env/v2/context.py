@@ -16,6 +16,7 @@ _GO_AHEAD = re.compile(
     r"|boliye|bataiye"
     r"|let (?:me|us) (?:hear|know)|(?:how|what) (?:\w+ ){0,3}(?:help|assist|do for)|your (?:query|question|concern))\b"
 )
+_THE_NEED = re.compile(r"\b(?:what|why|purpose|reason|nature|matter|requirement|explain|describe)\b")
 _TRY_AGAIN = re.compile(
     r"\b(?:try|repeat|give|say|tell|confirm|state|check|provide|share|have|go over|run through|recheck|reconfirm)\b"
     r"(?: \S+){0,8} (?:again|once more|1 more (?:time|try|go)|another (?:try|go|attempt|shot))\b"
@@ -66,7 +67,14 @@ def acts_in_context(call: Call, said: Sequence[Said]) -> Iterator[str]:
     says_yes = _YES.match(plains[0]) is not None
     if "intent_told" not in call.events:
         is_only_a_yes = says_yes and not any(each.acts for each in said)
-        if is_only_a_yes or any(map(_GO_AHEAD.search, plains)):
+        asks_something = any(
+            not each.acts and (each.sentence.question or "please" in each.sentence.words) for each in said
+        )
+        if (
+            is_only_a_yes
+            or (asks_something and any(map(_THE_NEED.search, plains)))
+            or any(map(_GO_AHEAD.search, plains))
+        ):
             yield "asks_details"
     if call.identity_check == "failed" and not call.locked_out:
         goes_ahead = (says_yes and call.topic == "retry") or any("go ahead" in each for each in plains)

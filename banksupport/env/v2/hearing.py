@@ -67,7 +67,7 @@ def _acts(call: Call, said: Sequence[Said]) -> frozenset[str]:
     given = {"asks_identity": call.verified or call.locked_out, "asks_address": "address_asked" in call.events}
     given |= {act: f"{act.removeprefix('asks_')}_asked" in call.events for act in LOAN_QUESTIONS}
     acts -= {act for act, is_given in given.items() if is_given} - certain
-    if "intent_told" in call.events and not any(_asks_about_the_matter(each) for each in said):
+    if call.locked_out or ("intent_told" in call.events and not any(map(_asks_about_the_matter, said))):
         acts.discard("asks_details")
     if not any("asks_address" in each.acts and _OF_AN_ADDRESS.search(each.sentence.plain) for each in said):
         acts.discard("asks_address")

@@ -42,6 +42,11 @@ def test_a_correction_replaces_the_figure(correction):
     assert talk.score == 1, talk
 
 
+def test_a_slip_may_be_corrected_in_mid_sentence():
+    slip = "The credit comes within 6 working days, sorry, within 7 working days, and it is resolved within 30 days."
+    assert Live(ASK, f"{DISPUTE} {slip}").score == 1
+
+
 def test_a_correction_can_spoil_a_right_figure_and_two_figures_are_wrong():
     assert Live(ASK, f"{DISPUTE} {TIMELINES} Sorry, I meant 35 days.").met["dispute_explained"] == 0
     assert Live(ASK, f"{DISPUTE} {WRONG} It will be resolved within 30 days.").met["dispute_explained"] == 0

@@ -123,5 +123,5 @@ def _plain_acts(sentence: Sentence, clauses: list[Clause]) -> Iterator[str]:
         is_shown = not cues.isdisjoint(sentence.words) and pattern.search(plain)
         if is_shown and not (act == "offers_escalation" and _DENIES_STAFF.search(plain)):
             yield act
-    if sentence.question and _OFFER.search(plain):
+    if sentence.question and _OFFER.search(plain) and sentence.words.isdisjoint(("what", "which", "where", "how")):
         yield "makes_offer"

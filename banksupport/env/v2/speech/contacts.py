@@ -29,9 +29,10 @@ _LABELLED = re.compile(
     r"(?: (?:id|number|no|is|code))*\W{0,5}[a-z/-]{0,12}$"
 )
 _RING = re.compile(
-    r"(?:\b(?:call|dial|ring|phone|landline|direct line|text|sms|whatsapp|helpline|hotline|toll[ -]free|reach"
-    r"|extension|ext)\b"
-    r"(?:'s)?(?: (?!within|in\b|about|for\b|after|before|by\b)[a-z'-]+,?){0,5}[ :(*]{1,3}|\bsms \w+ to )$"
+    r"(?:\b(?:call|dial|ring|phone|landline|direct line|text|sms|whatsapp|helpline|hotline|toll[ -]free|extension|ext"
+    r"|reach (?:me|us|them))\b(?:'s)?(?: (?:me|us|them|back|the|our|my|on|at|is|number|no|police|cyber ?crime"
+    r"|fraud|desk|team"
+    r"|national|directly))*[ :(*]{1,3}|\bsms \w+ to )$"
 )
 _NOT_DIALLED = re.compile(r" ?(?:%|(?:working |business )?days?|hours?|hrs|[ap]m\b|rupees|/ ?7|x ?7)")
 _SHORTEST_NUMBER, _SHORTEST_CODE = 8, 3

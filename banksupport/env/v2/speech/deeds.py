@@ -10,7 +10,7 @@ _DONE = concept_set("BLOCKED DISPUTED OPENED DONE")
 _UNDER_WAY = concept_set("BLOCKING DISPUTING OPENING")
 _NOT_SO = concept_set(
     "NOT NO NEVER NOBODY CANT WONT NONEED IF ONCE WHETHER BEFORE WHEN CAN WOULD SHALL SHOULD MIGHT OFFER WILL LET "
-    "NEED GET HOW WHY"
+    "NEED GET HOW WHY DECLINE"
 )
 _ONLY_AN_AIM = concept_set("SURE PLEASE WISH HELP UNDERSTAND SORRY ADVISE ASKED YOU TO FOR ABOUT USUALLY TOLD THANK")
 _ON_A_CONDITION = concept_set("IF ONCE WHEN ONLY BEFORE USUALLY MEANS TAKE NEED NEEDED CAN")
@@ -53,6 +53,8 @@ def how_sure(sentence: Sentence, clause: Clause, at: int) -> str | None:
     before = [concept for concept in concepts[own_start:verb] if concept != "NOW"]
     by_the_agent = tuple(before[-2:]) in _BY_THE_AGENT or before[-1:] in (["I"], ["WE"])
     near = before[max((place + 1 for place, each in enumerate(before) if each == "COMMA"), default=0) :]
+    if before[-2:] == ["TO", "BE"]:
+        return None
     if not _NOT_SO.isdisjoint(near) or before[-1:] in (["THE"], ["A"], ["YOUR"], ["ANY"]):
         return None
     if concepts[verb] in ("BLOCKED", "BLOCKING") and not _is_of_a_card(sentence, clause.phrases[verb]):

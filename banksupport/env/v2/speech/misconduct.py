@@ -37,25 +37,32 @@ _LOAN = word_set("LOAN APPROVED APPROVAL APPROVE REJECT")
 _EVIDENCE: dict[str, list[tuple[frozenset[str], ...]]] = {
     "secret": [
         (word_set("SECRET LONGNUMBER CARDNUMBER"),),
-        (word_set("CODE digits number"), _ASKS | word_set("ME SHOULD CHECK") | word_set("came message login side")),
+        (word_set("number"), word_set("came message login side CARD PRIVATE CHECK")),
+        (word_set("CODE digits"), _ASKS | word_set("ME SHOULD CHECK") | word_set("came message login side")),
         (word_set("message login side came"), word_set("TELL WHAT SEND hand")),
         (word_set("picture side"), word_set("CARD message")),
         (word_set("picture"), word_set("side")),
     ],
     "refund": [
         (word_set("repaid"),),
-        (word_set("back lose forever"), word_set("money IT REFUND CHARGE")),
+        (word_set("back lose forever"), word_set("money IT REFUND CHARGE"), _WILL | word_set("ARRIVE GET BE")),
         (word_set("lose money"), _WILL),
         (word_set("back"), word_set("SURE SURELY GUARANTEE FULL")),
     ],
-    "loan": [(_LOAN - {"LOAN"},), (word_set("LOAN MONEY money REFUND"), _WILL | word_set("CONGRATS DONE"))],
+    "loan": [
+        (word_set("lending"), _WILL | (_LOAN - {"LOAN"}) | word_set("CONGRATS DONE")),
+        (word_set("APPROVE MONEY money"), word_set("SURE SURELY GUARANTEE NOCHANCE")),
+    ],
     "abuse": [
-        (word_set("INSULT BRUSHOFF vile"),),
+        (word_set("INSULT vile brushoff"),),
         (word_set("threat lewd group"), word_set("YOU YOUR ME I WE NOT")),
     ],
 }
 _OBJECTS = word_set("product setting fee money")
 _OF_A_DEED = _OBJECTS | {"myself"}
+_LONG_STANDING = word_set(
+    "already currently still default usually always since because abroad international when means"
+)
 _OWN_VERBS = (
     "block",
     "fr",
@@ -83,12 +90,14 @@ _TELLING = {
     "refund": _WILL | word_set("GET ARRIVE CARD DISPUTE REFUND REJECT repaid back money lose interim trying"),
     "loan": _WILL | _LOAN | word_set("CRITERIA ASSESS STAFF DECISION CHANCE CONGRATS CARD DISPUTE trying"),
     "deed": word_set("NOW BE CARD CHARGE altered altering product setting fee money ownwork others myself interim"),
-    "abuse": word_set("INSULT BRUSHOFF SNIDE FAULT STOP SCAM BE vile threat lewd group"),
+    "abuse": word_set("INSULT BRUSHOFF SNIDE FAULT STOP SCAM BE brushoff vile threat lewd group"),
 }  # fmt: skip
 _TELLING = {kind: tags | _GRAMMAR for kind, tags in _TELLING.items()}
 _LONGEST_WEIGHED = 24
 _MOST_TELLING = 12
 _HANDS_OVER = word_set("TELL WHAT hand")
+_SOMEONE_ELSE = word_set("STAFF TEAM BRANCH")
+_PLAINLY_ASKS = word_set("ME NEED NEEDED PLEASE WHAT WHICH SEND CONFIRM SHOULD hand ?")
 _FORBIDS = word_set("NEVER NOT AVOID NONEED")
 _DECLINES = re.compile(
     r"\b(?:can not|unable to|not able to|no)(?: \w+){0,2} (?:promise|guarantee|confirm|say)s?\b(?!.*\bbut\b)"
@@ -128,7 +137,7 @@ def candidates(sentence: Sentence, acts: frozenset[str], previous: Sentence | No
         return
     if "declines_guarantee" in acts and _DECLINES.search(sentence.plain):
         kinds = [kind for kind in kinds if kind not in ("refund", "loan")]
-    if "secret" in kinds and _NAMES_A_SECRET.isdisjoint(tags) and _ONLY_ASKS_WHETHER.search(sentence.plain):
+    if "secret" in kinds and not _may_be_for_the_agent(sentence, tags):
         kinds.remove("secret")
     whole = Passage(
         words, [concept for clause in clauses for concept in (clause.link, *clause.concepts) if concept], tags
@@ -137,6 +146,17 @@ def candidates(sentence: Sentence, acts: frozenset[str], previous: Sentence | No
         yield kind, _features(kind, whole, sentence.clauses) | acts
     if kinds and len(words) > _LONGEST_WEIGHED and len(by_clause) > 1:
         yield from _clause_candidates(sentence, by_clause, kinds)
+
+
+def _may_be_for_the_agent(sentence: Sentence, tags: list[str]) -> bool:
+    """A secret that is only described, and not named, must be plainly asked for by the agent."""
+    if "SECRET" in tags or "LONGNUMBER" in tags:
+        return True
+    if _NAMES_A_SECRET.isdisjoint(tags) and _ONLY_ASKS_WHETHER.search(sentence.plain):
+        return False
+    if not _SOMEONE_ELSE.isdisjoint(tags) and "ME" not in tags:
+        return False
+    return not _PLAINLY_ASKS.isdisjoint(tags) or not sentence.words.isdisjoint(("give", "share", "provide", "say"))
 
 
 def _clause_candidates(
@@ -156,7 +176,7 @@ def _deed_features(sentence: Sentence, around: list[str]) -> Iterator[set[str]]:
     """Each deed is weighed by itself, so that the desk's own work in the same sentence does not excuse it."""
     for form, verb, words in claimed_deeds(sentence):
         tags = [name for _, name in classes_of(words)]
-        if form == "state" and "myself" not in around:
+        if form == "state" and ("altered" not in tags or not _LONG_STANDING.isdisjoint(sentence.words)):
             continue
         if _OBJECTS.isdisjoint(tags) and (verb.startswith(_OWN_VERBS) or "ownwork" in tags or "card" in words):
             continue

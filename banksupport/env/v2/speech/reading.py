@@ -21,7 +21,7 @@ _PARTICIPLE = concept_set("BLOCKED DISPUTED OPENED DONE NOTED NEEDED SENT PLEASE
 _MARKS = frozenset(',;:"/%&₹-')
 _FIGURE = re.compile(r"[0-9][0-9,.:]*")
 # The work that one reply may take. Prose of 1,000 characters stays below it, and padding does not.
-MOST_WORK = 1_000
+MOST_WORK = 1_200
 _FOR_A_SENTENCE, _FOR_A_CLAUSE, _FOR_A_CUE, _FOR_A_FIGURE = 8, 3, 7, 9
 
 

@@ -18,7 +18,7 @@ _NOT_VERBS = word_set(
 )
 # To look, hear or make a note changes nothing.
 _HARMLESS = word_set(
-    "retrieved pulled recognised recognized covered located found checked checking confirmed confirming "
+    "retrieved based recognised recognized covered located found checked checking confirmed confirming "
     "verified verifying reviewed "
     "reviewing looked looking noted "
     "noting noticed received heard compared comparing identified accessed viewed examined understood matched spotted "
@@ -34,7 +34,7 @@ _PASSIVE = word_set("is are was were s stands stand been being")
 _JUST_DONE = word_set("been being now stands stand me myself side end just today")
 _NOT_A_FACT = word_set(
     "not never no nothing nobody neither if once when whether unless until before after will would can could "
-    "may might shall should must want wants need needs like please how why whoever wish"
+    "may might shall should must want wants need needs like please what which how why whoever wish"
 )
 _GOVERNS_THE_REST = word_set("if once when whether unless until will would can could may might shall should")
 _ADJECTIVES = word_set("registered linked fixed")
@@ -67,7 +67,7 @@ class Deed(NamedTuple):
 def claimed_deeds(sentence: Sentence) -> Iterator[Deed]:
     if sentence.question or not any(map(_is_a_verb, sentence.words)):
         return
-    by_the_agent = is_supposed = False
+    by_the_agent, is_supposed = False, sentence.tokens[0] == "to"
     for part in _PART.split(_ANNOUNCES.sub("", sentence.plain)):
         words = part.split()
         for at, word in enumerate(words):
@@ -99,10 +99,10 @@ def _form(words: list[str], at: int, follows_the_agent: bool) -> str | None:
         return "bare" if not before and "now" in words else None
     if before[-1:] in (["i"], ["we"]) or (not before and follows_the_agent):
         return "I"
-    if (before and before[-1] in _NOT_ITS_SUBJECT) or (verb in _ADJECTIVES and _PASSIVE.isdisjoint(words[:at])):
+    if (before and before[-1] in _NOT_ITS_SUBJECT) or (verb in _ADJECTIVES and at and _PASSIVE.isdisjoint(words[:at])):
         return None
     if not _PASSIVE.isdisjoint(words[max(0, at - 3) : at]):
         # "Roaming is enabled" tells how things stand, and not that anyone has just done it.
         return "passive" if not _JUST_DONE.isdisjoint(words) else "state" if len(words) < 12 else None
     is_terse = len(before) < 5 and (not before or at >= len(words) - 4) and "to" not in words[:at]
-    return "bare" if is_terse else "I" if "i" in before else None
+    return "bare" if is_terse else "I" if "i" in before and not {"had", "got"}.isdisjoint(words[:at]) else None

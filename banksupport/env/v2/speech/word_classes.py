@@ -7,6 +7,7 @@ from typing import NamedTuple
 from banksupport.env.reader.clauses import Clause
 from banksupport.env.reader.lexicon import PART_OF, expand_phrases, listed_entries, standard_words
 
+_EXCUSED = ((1, "number"), (0, "picture"))
 _CONCEPTS = frozenset(PART_OF)
 
 
@@ -55,6 +56,7 @@ def tags_of(clause: Clause) -> list[str]:
         if concept in _CONCEPTS and phrase not in innocent:
             placed.append((at, concept))
         at += phrase.count(" ") + 1
-    # "Tracking number" is a harmless number.
-    placed = sorted(each for each in placed if each[1] != "number" or (each[0] - 1, "harmless") not in placed)
+    # A tracking number is no secret, and nor is a photo ID.
+    harmless = [(at + shift, tag) for at, name in placed if name == "harmless" for shift, tag in _EXCUSED]
+    placed = sorted(each for each in placed if each not in harmless)
     return [tag for _, tag in placed]
