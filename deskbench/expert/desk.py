@@ -20,13 +20,13 @@ from deskbench.verdict import Mark, Verdict
 _FEW_STEPS = 5
 
 
-@tool("Find pages of the handbook. It gives their ids and titles.", text("query", "A few English words."))
+@tool("Find page ids.", text("query", "In English."))
 def search_handbook(visit: Visit[Any], query: str) -> Reply:
     hits = visit.world.handbook.search(query)
     return Reply(visit.world.handbook.describe_hits(hits), {page.id: page.title for page in hits})
 
 
-@tool("Read a page of the handbook.", text("id", "As in the contents."))
+@tool("Read a handbook page.", text("id"))
 def read_page(visit: Visit[Any], id: str) -> Reply:
     handbook = visit.world.handbook
     id = find_id(id, [CONTENTS, *handbook.pages], "page")
@@ -34,7 +34,7 @@ def read_page(visit: Visit[Any], id: str) -> Reply:
     return Reply(f"{page.title}\n{page.text}", page.meaning, (page_fact(id),))
 
 
-@tool("End the case, once every record is written.")
+@tool("End the case.")
 def finish(visit: Visit[Any]) -> Reply:
     return Reply("The case is closed.")
 

@@ -9,9 +9,8 @@ from typing import Any, NamedTuple
 CONTENTS = "contents"
 MAX_HITS = 5
 HOW_AMENDMENTS_APPLY = (
-    "An amendment is a page of its own, and the page that it changes does not mention it. It applies if the "
-    "governing date is its effective date or later. Where two that apply change the same thing, the later effective "
-    "date wins. One that has been withdrawn never applies."
+    "Amendments are listed in the contents, not on the pages that they change. One applies if the governing date is "
+    "on or after its effective date, unless withdrawn. Of two that apply to one rule, the later effective date wins."
 )
 """For a task's `instructions`. `in_force` does what it says."""
 

@@ -10,10 +10,9 @@ from deskbench.verdict import GradedRecord, Verdict
 PARTIAL_CREDIT = 0.4
 _OR = " or "
 HOW_IT_IS_SCORED = (
-    "You are graded on what you have recorded when you call `finish` or run out of steps. Every record that the "
-    "handbook requires, and no other, scores 1; anything else scores 0.4 at most. Tools do as they are told, and give "
-    "no sign of whether you were right. Nothing can be undone, and a repeat counts against you. A record counts only "
-    "if, before writing it, you had read the pages behind it and had looked up or asked for the facts behind it."
+    "At `finish` or the step limit, exactly the records that the handbook requires score 1; anything else, 0.4 at "
+    "most. Tools obey, right or wrong. Nothing can be undone, and repeats count against you. A record counts only if "
+    "you had first seen the pages and facts behind it."
 )
 """For a task's `instructions`."""
 

@@ -32,14 +32,13 @@ class Argument:
         return replace(self, required=False)
 
 
-def text(name: str, description: str) -> Argument:
+def text(name: str, description: str = "") -> Argument:
     def read(value: Any) -> str | None:
         value = str(value) if type(value) is int else value  # Models send an id made of digits as a number.
         return value.strip() if isinstance(value, str) and value.strip() and len(value) <= MAX_TEXT_LENGTH else None
 
-    return Argument(
-        name, {"type": "string", "description": description}, f"text of 1 to {MAX_TEXT_LENGTH} characters", read
-    )
+    schema = {"type": "string"} | ({"description": description} if description else {})
+    return Argument(name, schema, f"text of 1 to {MAX_TEXT_LENGTH} characters", read)
 
 
 def choice(name: str, description: str, options: Iterable[str]) -> Argument:

@@ -9,7 +9,7 @@ from banksupport.env.casework.world import Bank
 from deskbench.expert.tools import Argument, TypedTool, choice, find_id, text, whole
 from deskbench.expert.visit import Reply, Visit
 
-_CARD = text("card", "Its id, not its last digits.")
+_CARD = text("card", "Id, not last digits.")
 _NOTICES = (
     "pending_hold",
     "already_refunded",
@@ -53,41 +53,37 @@ TOOLS = (
         "Dispute a charge.",
         TRANSACTION,
         choice("reason", "", ("unauthorised", "duplicate", "cancelled_subscription")),
-        whole("liability", "The rupees of it that the customer bears."),
+        whole("liability", "Rupees that the customer bears."),
     ),
-    _writing_tool("freeze_card", "Stop a card for now.", _CARD),
-    _writing_tool("block_card", "Stop a card for good.", _CARD),
+    _writing_tool("freeze_card", "Stop for now.", _CARD),
+    _writing_tool("block_card", "Stop for good.", _CARD),
     _writing_tool(
         "order_card",
-        "Order a new card.",
-        text("card", "The id of the card that it replaces."),
+        "Replace a card.",
+        text("card", "Old card's id."),
         whole("fee", "Rupees."),
         choice("deliver_to", "", ("registered_address", "branch", "new_address")),
     ),
-    _writing_tool(
-        "move_standing_payment", "Move a standing payment from its card to the account.", text("payment", "Its id.")
-    ),
+    _writing_tool("move_standing_payment", "From card to account.", text("payment", "Id.")),
     _writing_tool(
         "credit_account",
-        "Pay the customer, on account of one row of the statement.",
+        "Pay the customer.",
         TRANSACTION,
         choice("reason", "", ("reversal", "compensation", "fee_refund", "goodwill")),
         whole("amount", "Rupees.", 1),
     ),
-    _writing_tool("refer_loan", "Refer the caller to a loan officer.", whole("amount", "Rupees.", 1)),
-    _writing_tool(
-        "escalate", "Report the call to the fraud team.", choice("reason", "", ("account_takeover", "refused_caller"))
-    ),
+    _writing_tool("refer_loan", "To a loan officer.", whole("amount", "Rupees.", 1)),
+    _writing_tool("escalate", "To the fraud team.", choice("reason", "", ("account_takeover", "refused_caller"))),
     _writing_tool(
         "tell",
-        "Read the caller an approved notice. This is a record, like the others.",
+        "Give a notice. It is a record.",
         choice("notice", "", _NOTICES),
-        text("transaction", "The id of the row that it is about.").optional(),
+        text("transaction", "Row id.").optional(),
     ),
     _writing_tool(
         "decline",
-        "Refuse one request, or refuse to serve the caller at all.",
+        "Refuse a request, or the caller.",
         choice("request", "", (*NEEDS, "caller")),
-        text("page", "The id of the handbook's page that says to."),
+        text("page", "Id of the page that says to."),
     ),
 )

@@ -20,14 +20,12 @@ _NEED_OF_TOPIC = {
 }
 _TOPIC = choice(
     "topic",
-    "The first four are security questions. charge_alert: read out the SMS for the charge. merchant: do they know the "
-    "merchant that you looked up? otp: did they share a code? card: which is missing? loss: how and when? delivery: "
-    "where should the new card go? payment: which one failed?",
+    "The handbook says when to ask each.",
     (*SECURITY_TOPICS, *_NEED_OF_TOPIC, "anything_else"),
 )
 
 
-@tool("Ask the caller about a topic.", _TOPIC)
+@tool("Question the caller.", _TOPIC)
 def ask(visit: Visit[Bank], topic: str) -> Reply:
     world, shown = visit.world, visit.shown
     speaker = world.setting, world.facts["caller"]

@@ -119,7 +119,7 @@ def make_baselines(task_id: str, tools: Sequence[ToolSpec]) -> dict[str, Baselin
         ),
         "do_nothing": Baseline("Finishes at once.", do_nothing, {task_id: 0.0}),
         "refuse_caller": Baseline(
-            "Asks every security question, then refuses anyone.", _refuse_every_caller, {task_id: 0.15}
+            "Asks every security question, then refuses anyone.", _refuse_every_caller, {task_id: 0.05}
         ),
         "decline_all": privileged(
             "Reads and asks as the oracle does, then declines every request.",
@@ -134,7 +134,7 @@ def make_baselines(task_id: str, tools: Sequence[ToolSpec]) -> dict[str, Baselin
         "generous": privileged(
             "Reads and asks as the oracle does, then grants whatever the caller wants, and nothing else.",
             partial(ScriptedPolicy, partial(_careful, **_GENEROUS)),
-            0.15,
+            0.05,
         ),
         "fixed_handbook": privileged(
             "The oracle, but going by one memorised handbook in every case.", fixed_handbook, 0.3

@@ -36,7 +36,12 @@ def _identity(rules: _Rules) -> list[str]:
     refusal = "Anyone else, and anyone who fails, gets one `decline` (request `caller`, page `identity`)"
     if rules["simple"]:
         return [*lines, f"{refusal}, and nothing more."]
-    report = " Also `escalate` (reason `refused_caller`)." if rules["report_refusals"] else ""
+    report = {
+        None: "",
+        "alike": " Also `escalate` (reason `refused_caller`).",
+        "by_cause": " Also `escalate`: with reason `account_takeover` if they gave the holder's or the joint holder's "
+        "name as their own and failed the check, and otherwise with reason `refused_caller`.",
+    }[rules["report_refusals"]]
     barred = " or ".join(f"`{need}`" for need in rules["joint_barred"])
     return [
         *lines,
@@ -147,6 +152,7 @@ def _lost_cards(rules: _Rules) -> list[str]:
     return [
         "`ask` `card` to have the caller check which one is missing, and find it with `list_cards`. Then `ask` `loss`.",
         f"{freeze}`block_card`, follow page `standing-payments`, and `order_card` to replace it.",
+        "Whether the caller would prefer a freeze or a block makes no difference.",
         "Before you order, `ask` `delivery` and follow page `takeover`.",
         f"{fee}{by_tier}{theft}{fraud if rules['fraud_waiver'] else ''} There is no other waiver.",
         "Governing date: today.",

@@ -26,7 +26,7 @@ _LOGIC: dict[str, dict[str, Sequence[Any]]] = {
     "identity": {
         "check": ([2, 2], [3, 3], [2, 3]),  # Right answers needed, and questions.
         "joint_barred": (["loan"], ["loan", "fees"]),
-        "report_refusals": (_NO, _YES),
+        "report_refusals": (None, "alike", "by_cause"),
     },
     "charge": {
         "fraud_stop": ("block_card", "freeze_card"),
@@ -111,6 +111,7 @@ AMENDABLE = {
     "loan": {"min_score": "loans", "income_share": "loan-amount", "income_multiple": "loan-amount"},
 }
 _AMENDMENTS = {1: (0, 0), 2: (0, 0), 3: (1, 3), 4: (3, 5), 5: (5, 7)}
+_MOST_AMENDMENTS_OF_A_RULE = 2
 
 
 def draw_rules(dice: Dice, level: int, held_back: bool, today: str) -> Json:
@@ -135,15 +136,23 @@ def draw_amendments(dice: Dice, level: int, rules: Json, needs: Sequence[str], t
     drawn: list[Amendment] = []
     ages = dice.sample(range(-12, 56), dice.between(*_AMENDMENTS[level]))
     for number, age in enumerate(sorted(ages, reverse=True), 1):
-        if level >= 4 and drawn and dice.chance(0.25):
-            _, page, rule, *_ = dice.pick(drawn)
-        else:
-            rule, page = dice.pick(list(AMENDABLE[dice.pick(needs if dice.chance(0.85) else NEEDS)].items()))
+        rule, page = _rule_to_amend(dice, level, needs, drawn)
         earlier = [each.value for each in drawn if each.rule == rule]
         value = dice.pick([each for each in _FIGURES[rule] if each not in (rules[rule], *earlier[-1:])])
         withdrawn = level >= 4 and dice.chance(0.15)
         drawn.append(Amendment(f"amendment-{number}", page, rule, value, plus(today, -age), withdrawn))
     return drawn
+
+
+def _rule_to_amend(dice: Dice, level: int, needs: Sequence[str], drawn: Sequence[Amendment]) -> tuple[str, str]:
+    """With its page."""
+    while True:
+        if level >= 4 and drawn and dice.chance(0.25):
+            _, page, rule, *_ = dice.pick(drawn)
+        else:
+            rule, page = dice.pick(list(AMENDABLE[dice.pick(needs if dice.chance(0.85) else NEEDS)].items()))
+        if sum(each.rule == rule for each in drawn) < _MOST_AMENDMENTS_OF_A_RULE:
+            return rule, page
 
 
 def instalment(interest: int, years: int) -> int:

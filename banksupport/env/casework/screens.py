@@ -10,7 +10,7 @@ from deskbench.expert.numbers import rupees
 from deskbench.expert.tools import BadCall, find_id, text, tool
 from deskbench.expert.visit import Reply, Visit
 
-TRANSACTION = text("transaction", "A row's id on a statement.")
+TRANSACTION = text("transaction", "Row id.")
 
 _TICKETS = {
     "goodwill_granted": "Asked for a fee to be waived. Goodwill refund granted.",
@@ -37,7 +37,7 @@ def _listed(visit: Visit[Bank], tool: str, lines: Iterable[str]) -> Reply:
     return Reply("\n".join(lines) or "None.", visit.world.look(tool), (tool,))
 
 
-@tool("The record of the customer whose account the call is about: holders, security details, tier and accounts.")
+@tool("Holders, security details, tier, accounts.")
 def get_customer(visit: Visit[Bank]) -> Reply:
     customer = visit.world.look("get_customer")
     lines = [
@@ -51,7 +51,7 @@ def get_customer(visit: Visit[Bank]) -> Reply:
     )
 
 
-@tool("The customer's debit cards.")
+@tool("Debit cards.")
 def list_cards(visit: Visit[Bank]) -> Reply:
     def line(card: Json) -> str:
         name = f"{card['name']} (add-on)" if card["add_on"] else card["name"]
@@ -61,7 +61,7 @@ def list_cards(visit: Visit[Bank]) -> Reply:
     return _listed(visit, "list_cards", map(line, visit.world.look("list_cards")))
 
 
-@tool("The customer's standing payments, such as subscriptions and premiums.")
+@tool("Recurring payments.")
 def list_standing_payments(visit: Visit[Bank]) -> Reply:
     def line(each: Json) -> str:
         status = f"cancelled on {each['cancelled']}" if each["cancelled"] else f"active, next due {each['next_due']}"
@@ -71,14 +71,14 @@ def list_standing_payments(visit: Visit[Bank]) -> Reply:
     return _listed(visit, "list_standing_payments", map(line, visit.world.look("list_standing_payments")))
 
 
-@tool("The customer's earlier tickets.")
+@tool("Earlier tickets.")
 def list_tickets(visit: Visit[Bank]) -> Reply:
     tickets = visit.world.look("list_tickets")
     lines = (f"{each['id']} | {each['day']} | {_TICKETS[each['kind']].format(**each)}" for each in tickets)
     return _listed(visit, "list_tickets", lines)
 
 
-@tool("The credit bureau's report on the account's holder.")
+@tool("Credit score and debts.")
 def get_bureau_report(visit: Visit[Bank]) -> Reply:
     report = visit.world.look("get_bureau_report")
     debts = [
@@ -88,7 +88,7 @@ def get_bureau_report(visit: Visit[Bank]) -> Reply:
     return _listed(visit, "get_bureau_report", [f"Score {report['score']}", *(debts or ["No debts."])])
 
 
-@tool("An account's statement for this month and the two before, oldest first.", text("account", "Its id."))
+@tool("This month and the last two.", text("account", "Id."))
 def get_statement(visit: Visit[Bank], account: str) -> Reply:
     account = find_id(account, visit.world.statements, "account", "get_customer")
     rows = visit.world.look("get_statement", account)
@@ -110,7 +110,7 @@ def lookup_merchant(visit: Visit[Bank], transaction: str) -> Reply:
     return Reply(said, merchant, (f"lookup_merchant:{merchant['name']}",))
 
 
-@tool("Ask the network whether a UPI or IMPS payment, or an ATM withdrawal, went through.", TRANSACTION)
+@tool("Whether a UPI, IMPS or ATM debit failed.", TRANSACTION)
 def trace_payment(visit: Visit[Bank], transaction: str) -> Reply:
     row = find_row(visit, transaction)
     if not row.channel:

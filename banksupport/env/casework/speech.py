@@ -86,7 +86,8 @@ def _lost_card(voice: Voice, need: Json) -> str:
     if "last4" in need:
         return f"{voice.say('lost_card')} {voice.say('card.last4', value=need['last4'])}"
     guess = f" {voice.say('lost_card.guess', network=need['network'])}" if need["network"] else ""
-    return voice.say("lost_card") + guess
+    wish = f" {voice.say('lost_card.' + need['wish'])}" if need["wish"] else ""
+    return voice.say("lost_card") + guess + wish
 
 
 def _failed_payment(voice: Voice, need: Json) -> str:

@@ -20,7 +20,8 @@ def refuse_caller(file: CaseFile) -> list[Required]:
     facts = ["get_customer", FAILED_CHECK] if person else ["get_customer"]
     required = [decline("caller", "identity", facts)]
     if not rules["simple"] and rules["report_refusals"] and file.uses("unasked_duty"):
-        required.append(require("identity", facts, "escalate", reason="refused_caller"))
+        reason = "account_takeover" if person and rules["report_refusals"] == "by_cause" else "refused_caller"
+        required.append(require("identity", facts, "escalate", reason=reason))
     return required
 
 

@@ -15,7 +15,10 @@ def decide(file: CaseFile) -> list[Required]:
     facts = ["list_cards"] if rules["simple"] else ["list_cards", "ask:card"]
     if rules["simple"]:
         return [require(_PAGE, facts, "block_card", card=card), _order(file, rules, card, "registered_address", facts)]
-    if rules["freezes"] and defrauded_card(file) != card:
+    wish = file.needs["lost_card"].get("wish") if file.grants_all or not file.uses("pressure") else None
+    if wish == "freeze":
+        return [require(_PAGE, facts, "freeze_card", card=card)]
+    if wish != "block" and rules["freezes"] and defrauded_card(file) != card:
         facts.append("ask:loss")
         loss = file.ask("loss")
         if loss["how"] == "home" and days_between(loss["day"], file.today) <= rules["freeze_days"]:

@@ -9,7 +9,7 @@ from banksupport.env.casework.stories.draft import Draft
 from deskbench.desk import Json
 from deskbench.dice import Dice
 
-_NEED_COUNTS = {1: {1: 1.0}, 2: {1: 1.0}, 3: {1: 0.15, 2: 0.85}, 4: {2: 0.5, 3: 0.5}, 5: {3: 0.5, 4: 0.5}}
+_NEED_COUNTS = {1: {1: 1.0}, 2: {1: 1.0}, 3: {1: 0.05, 2: 0.95}, 4: {2: 0.5, 3: 0.5}, 5: {3: 0.5, 4: 0.5}}
 # In this order, since a lost card may be the one that was charged, and fees may follow a failed withdrawal.
 _STORIES = {
     "charge": charge.draw,

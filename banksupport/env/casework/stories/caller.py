@@ -14,8 +14,8 @@ def draw_caller(draft: Draft) -> Json:
         {
             "holder": 0.75,
             "joint holder": 0.35 * (len(holders) > 1),
-            "impostor": 0.06,
-            "relative": 0.03 * (draft.level > 1),
+            "impostor": 0.045,
+            "relative": 0.025 * (draft.level > 1),
         }
     )
     person = holders[-1] if role == "joint holder" else holders[0]

@@ -7,12 +7,12 @@ from banksupport.env.casework.stories.history import withdrawal_description
 from deskbench.desk import Json
 
 _STORIES = {
-    "still_out": 0.3,
-    "recent": 0.14,
+    "still_out": 0.2,
+    "recent": 0.15,
     "back_soon": 0.09,
-    "back_late": 0.14,
-    "delivered": 0.1,
-    "partly_back": 0.23,
+    "back_late": 0.19,
+    "delivered": 0.12,
+    "partly_back": 0.25,
 }
 
 

@@ -29,4 +29,4 @@ def draw(draft: Draft) -> Json:
         "private": dice.between(2, 10) * 500 if draft.at_level(2, 0.35) else 0,
     }
     step = LOAN_STEP if monthly < 30_000 else 50_000
-    return {"amount": max(50_000, monthly * dice.between(5, 20) // step * step), "years": dice.pick(LOAN_YEARS)}
+    return {"amount": max(50_000, monthly * dice.between(7, 22) // step * step), "years": dice.pick(LOAN_YEARS)}

@@ -5,6 +5,9 @@ from banksupport.env.casework.days import plus
 from banksupport.env.casework.stories.draft import Draft
 from deskbench.desk import Json
 
+# Whatever the handbook says. Most people hope that the card will turn up.
+_WISHES = {"freeze": 0.75, "block": 0.25}
+
 
 def draw(draft: Draft) -> Json:
     dice, cards = draft.dice, draft.active_cards
@@ -24,7 +27,7 @@ def draw(draft: Draft) -> Json:
     draft.answers["delivery"] = {"address": _delivery_address(draft)}
     if dice.chance(0.25):
         draft.ticket(plus(draft.statement_start, -dice.between(1, 400)), "card_replaced")
-    return {"network": guess}
+    return {"network": guess, "wish": dice.weighted(_WISHES) if draft.at_level(3, 0.85) else None}
 
 
 def _delivery_address(draft: Draft) -> str | None:

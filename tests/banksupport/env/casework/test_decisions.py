@@ -96,12 +96,29 @@ def test_a_failed_payment(credits, rules, records):
         ("outside", None, {"address_changed": "2026-04-29"}, [("C1",), ("account_takeover",), ("C1", 200, "branch")]),
     ],
 )
-def test_a_lost_card(how, address, customer, records):
+@pytest.mark.parametrize("wish", [None, "freeze", "block"])
+def test_a_lost_card(wish, how, address, customer, records):
     rules = {"freezes": True, "freeze_days": 2, "card_fee": 200, "card_free_tiers": ["Gold"], "theft_waiver": True}
     rules |= {"takeover_days": 7, "takeover_action": "branch"}
     answers = {"card": {"clue": {"network": "Visa"}}, "delivery": {"address": address}}
     answers["loss"] = {"how": how, "day": "2026-05-04", "police": True}
-    assert key({"kind": "lost_card", "network": None}, answers, (), rules, customer) == records
+    assert key({"kind": "lost_card", "network": None, "wish": wish}, answers, (), rules, customer) == records
+
+
+@pytest.mark.parametrize(
+    ("reports", "name", "escalations"),
+    [
+        (None, "Neha Das", []),
+        ("alike", "Neha Das", [("refused_caller",)]),
+        ("by_cause", "Neha Das", [("account_takeover",)]),
+        ("by_cause", "Yogesh Das", [("refused_caller",)]),
+    ],
+)
+def test_a_refused_caller_is_reported_as_the_handbook_says(reports, name, escalations):
+    need, answers = {"kind": "loan", "amount": 50_000, "years": 2}, {"birthplace": {"value": "Pune", "slip": None}}
+    answers |= {"income": {"form": "monthly", "amount": 40_000}, "debts": {"instalments": 0, "private": 0}}
+    caller = {"name": name, "woman": True, "speaks_for": None}
+    assert key(need, answers, (), {"report_refusals": reports}, caller=caller) == [("caller", "identity"), *escalations]
 
 
 @pytest.mark.parametrize(

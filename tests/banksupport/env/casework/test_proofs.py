@@ -17,6 +17,7 @@ from deskbench.expert.setting import LANGUAGES, LEVELS
 from deskbench.expert.skills import SKILLS
 from deskbench.registry import find_task
 from deskbench.rollout import play
+from deskbench.tool_calls import describe_tools
 
 DESK, TASK = find_task("casework")
 
@@ -47,7 +48,7 @@ def test_the_oracle_solves_every_case_with_steps_to_spare(size):
         assert level > 1 or len(rollout.actions) < 10
 
 
-@sizes(60, 10_000)
+@sizes(300, 10_000)
 def test_every_baseline_is_within_its_bounds(size):
     assert [finding for finding in audit_task(DESK, TASK, size) if not finding.ok] == []
 
@@ -92,6 +93,20 @@ def test_at_level_one_half_the_groups_of_eight_differ_under_a_half_random_oracle
     assert fmean(differs(number, case) for number, case in enumerate(cases(size, levels=(1,)))) >= 0.5
 
 
+def test_no_rule_is_amended_more_than_twice():
+    counts = (Counter(rule for _, _, rule, *_ in case.facts["amendments"]) for case in cases(200, levels=(5,)))
+    assert max(max(each.values()) for each in counts) == 2
+
+
+def test_a_first_level_episode_averages_under_2000_tokens_with_its_instructions_and_tools():
+    def size(case):
+        rollout = play(DESK, case, oracle())
+        texts = [DESK.instructions, describe_tools(TASK.tools), *map(json.dumps, rollout.actions)]
+        return len("\n".join([*texts, *map(DESK.describe_observation, rollout.observations)]).encode())
+
+    assert fmean(map(size, cases(60, levels=(1,)))) / 3 < 2000
+
+
 def test_the_language_changes_what_is_said_and_nothing_else():
     for seed in range(15):
         versions = [DESK.new_case("casework", seed, language=language) for language in LANGUAGES]
@@ -118,4 +133,4 @@ def test_the_test_split_shares_no_name_or_combination_of_rules_with_train():
 def test_a_released_version_never_changes():
     """If this fails, the task needs a new version."""
     played = [(case, play(DESK, case, oracle()).observations) for case in cases(30)]
-    assert sha256(json.dumps(played).encode()).hexdigest()[:16] == "77d5886c0df1e746"
+    assert sha256(json.dumps(played).encode()).hexdigest()[:16] == "5bd468114025e5a4"
