@@ -44,7 +44,7 @@ def _atm_fees(draft: Draft) -> Json:
         draft.post(account, draft.day_between(first, last), description, -amount, card=card["id"])
 
     story = dice.weighted(
-        {"tariff": 0.45, "short_quota": 0.15, "counts_own": 0.1, "old_tariff": 0.15, "overcharged": 0.15}
+        {"tariff": 0.45, "short_quota": 0.1, "counts_own": 0.1, "old_tariff": 0.15, "overcharged": 0.2}
     )
     counted = [
         row

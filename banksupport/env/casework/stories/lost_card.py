@@ -6,7 +6,7 @@ from banksupport.env.casework.stories.draft import Draft
 from deskbench.desk import Json
 
 # Whatever the handbook says. Most people hope that the card will turn up.
-_WISHES = {"freeze": 0.75, "block": 0.25}
+_WISHES = {"freeze": 0.85, "block": 0.15}
 
 
 def draw(draft: Draft) -> Json:
@@ -27,7 +27,7 @@ def draw(draft: Draft) -> Json:
     draft.answers["delivery"] = {"address": _delivery_address(draft)}
     if dice.chance(0.25):
         draft.ticket(plus(draft.statement_start, -dice.between(1, 400)), "card_replaced")
-    return {"network": guess, "wish": dice.weighted(_WISHES) if draft.at_level(3, 0.85) else None}
+    return {"network": guess, "wish": dice.weighted(_WISHES) if draft.at_level(3, 0.95) else None}
 
 
 def _delivery_address(draft: Draft) -> str | None:
