@@ -2,26 +2,38 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Generator, Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import cycle
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import orjson
-from websockets.asyncio.client import ClientConnection, connect
 
+from benchmarks.serving.raw_socket import Conversation, converse, frame
 from deskbench.desk import Json
 from deskbench.registry import find_task
 from deskbench.rollout import play
 
 _CASES = 1000
+_WARM_SECONDS = 0.5
+BATCH_SIZE = 256
 
 
 class Script(NamedTuple):
     reset: Json
     steps: list[tuple[Json, float]]
     """Each action with the reward that it must get."""
+    frames: list[tuple[bytes, bytes]]
+    """The same calls ready to send, each with the text that its reply must hold."""
+
+
+def _script(reset: Json, steps: list[tuple[Json, float]]) -> Script:
+    calls = [("reset", reset, 0.0), *(("step", action, reward) for action, reward in steps)]
+    frames = [
+        (frame({"type": kind, "data": data}), b'"reward":%s,' % orjson.dumps(reward)) for kind, data, reward in calls
+    ]
+    return Script(reset, steps, frames)
 
 
 @cache
@@ -29,7 +41,7 @@ def scripts(task_id: str) -> list[Script]:
     desk = find_task(task_id)[0]
     rollouts = (play(desk, desk.new_case(task_id, seed), desk.baselines["oracle"].make(seed)) for seed in range(_CASES))
     return [
-        Script({"task_id": task_id, "seed": seed}, list(zip(rollout.actions, rollout.rewards, strict=True)))
+        _script({"task_id": task_id, "seed": seed}, list(zip(rollout.actions, rollout.rewards, strict=True)))
         for seed, rollout in enumerate(rollouts)
     ]
 
@@ -39,28 +51,15 @@ class Tally:
     calls: int = 0
     steps: int = 0
     latencies: list[float] = field(default_factory=list)
+    connected: int = 0
     stopping: bool = False
 
-    def add(self, began: float, calls: int = 1, steps: int = 0) -> None:
+    def add(self, began: float, calls: int = 1) -> None:
         self.latencies.append(time.perf_counter() - began)
         self.calls += calls
-        self.steps += steps
 
 
 Client = Callable[[int, Iterator[Script], Tally], Awaitable[None]]
-
-
-def open_socket(port: int) -> Any:
-    url = f"ws://127.0.0.1:{port}/ws"
-    return connect(url, compression=None, max_size=None, proxy=None, open_timeout=120, ping_interval=None)
-
-
-async def ask(socket: ClientConnection, kind: str, data: Json) -> Json:
-    await socket.send(orjson.dumps({"type": kind, "data": data}), text=True)
-    reply = orjson.loads(await socket.recv(decode=False))
-    if reply["type"] == "error":
-        raise RuntimeError(reply)
-    return reply["data"]
 
 
 def _check(reply: Json, reward: float) -> None:
@@ -68,41 +67,53 @@ def _check(reply: Json, reward: float) -> None:
         raise RuntimeError(f"Expected a reward of {reward}: {reply}")
 
 
-async def socket_client(port: int, plays: Iterator[Script], tally: Tally) -> None:
-    async with open_socket(port) as socket:
+async def socket_client(port: int, plays: Iterator[Script], tally: Tally, checked: bool = True) -> None:
+    def conversation() -> Conversation:
+        tally.connected += 1
         while not tally.stopping:
-            script, began = next(plays), time.perf_counter()
-            await ask(socket, "reset", script.reset)
-            tally.add(began)
-            for action, reward in script.steps:
+            for request, expected in next(plays).frames:
                 began = time.perf_counter()
-                _check(await ask(socket, "step", action), reward)
-                tally.add(began, steps=1)
+                reply = yield request
+                if expected not in reply and checked:
+                    raise RuntimeError(f"Expected {expected!r}: {reply!r}")
+                tally.add(began)
+
+    await converse(port, conversation())
 
 
-async def batch_client(port: int, plays: Iterator[Script], tally: Tally, size: int = 256) -> None:
-    """Keeps `size` episodes in play, and moves them all with each batch."""
+async def echo_client(port: int, plays: Iterator[Script], tally: Tally) -> None:
+    """The echo plays no episode, so it has no rewards to check."""
+    await socket_client(port, plays, tally, checked=False)
 
-    def calls() -> Any:
+
+async def batch_client(port: int, plays: Iterator[Script], tally: Tally) -> None:
+    """Keeps a batch's worth of episodes in play, and moves them all with each batch."""
+
+    def calls() -> Generator[Json, Json, None]:
         while True:
             script = next(plays)
             episode_id = (yield {"type": "reset", "data": script.reset})["episode_id"]
             for action, reward in script.steps:
                 _check((yield {"type": "step", "data": {"episode_id": episode_id, "action": action}}), reward)
+                tally.steps += 1
 
-    slots = [calls() for _ in range(size)]
-    batch = [next(slot) for slot in slots]
-    async with open_socket(port) as socket:
+    def conversation() -> Conversation:
+        slots = [calls() for _ in range(BATCH_SIZE)]
+        batch = [next(slot) for slot in slots]
+        tally.connected += 1
         while not tally.stopping:
             began = time.perf_counter()
-            results = (await ask(socket, "batch", {"calls": batch}))["results"]
-            tally.add(began, size, sum(call["type"] == "step" for call in batch))
+            results = orjson.loads((yield frame({"type": "batch", "data": {"calls": batch}})))["data"]["results"]
+            tally.add(began, BATCH_SIZE)
             batch = [slot.send(result) for slot, result in zip(slots, results, strict=True)]
+
+    await converse(port, conversation())
 
 
 async def http_client(port: int, plays: Iterator[Script], tally: Tally) -> None:
     """A bare keep-alive client: httpx would use more of the machine than either server."""
     reader, writer = await asyncio.open_connection("127.0.0.1", port)
+    tally.connected += 1
 
     async def post(path: bytes, data: Json) -> Json:
         body, began = orjson.dumps(data), time.perf_counter()
@@ -129,16 +140,29 @@ class Measure(NamedTuple):
     rate: float
     p50_ms: float
     p99_ms: float
+    server_us: float
+    """The server's CPU time for a call."""
+    client_us: float
 
 
-async def measure(client: Client, clients: int, port: int, task_id: str, seconds: float) -> Measure:
+async def measure(
+    client: Client, clients: int, port: int, task_id: str, seconds: float, server_cpu: Callable[[], float]
+) -> Measure:
     tally, plays = Tally(), cycle(scripts(task_id))
     running = asyncio.gather(*(client(port, plays, tally) for _ in range(clients)))
-    await asyncio.wait([running], timeout=1.5)
+
+    def counters() -> tuple[float, ...]:
+        return tally.calls, time.perf_counter(), server_cpu(), time.process_time()
+
+    while (tally.connected < clients or not tally.calls) and not running.done():
+        await asyncio.sleep(0.05)
+    await asyncio.wait([running], timeout=_WARM_SECONDS)
     tally.latencies.clear()
-    calls, began = tally.calls, time.perf_counter()
+    before = counters()
     await asyncio.wait([running], timeout=seconds)
-    rate, latencies = (tally.calls - calls) / (time.perf_counter() - began), sorted(tally.latencies)
+    calls, elapsed, server, own = (now - then for now, then in zip(counters(), before, strict=True))
+    latencies = sorted(tally.latencies)
     tally.stopping = True
     await running
-    return Measure(rate, *(1000 * latencies[int(share * len(latencies))] for share in (0.5, 0.99)))
+    p50, p99 = (1000 * latencies[int(share * len(latencies))] for share in (0.5, 0.99))
+    return Measure(calls / elapsed, p50, p99, 1e6 * server / calls, 1e6 * own / calls)
