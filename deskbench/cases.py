@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from hashlib import blake2b
-from itertools import count
+from itertools import count, islice
 from typing import Any
 
 from deskbench.desk import Case, Desk, Json, Task
@@ -15,6 +15,7 @@ MAX_SEED = 2**63 - 1
 SPLIT_SIZES = {"train": 1_000_000, "dev": 10_000, "test": 10_000}
 FIRST_HELD_BACK_SEED = 2**62 + 2**61
 _SPLIT_STARTS = {"train": 2**61, "dev": 2**62, "test": FIRST_HELD_BACK_SEED}
+_QUARTER = 2**61  # Of all seeds. Each split begins one.
 
 # A draw gives up after this many useless seeds in a row, if the mix promised `_EXPECTED` useful ones among them.
 _PATIENCE, _EXPECTED = 10_000, 50
@@ -38,18 +39,39 @@ def is_held_back(seed: int) -> bool:
 
 def make_case(desk: Desk[Any], task_id: str, seed: int, options: Json | None = None) -> Case:
     """`options` are reset options that shape the case, such as `{"level": 1}`. The task must take them."""
+    return find_case(desk, task_id, seed, options)[0]
+
+
+def find_case(desk: Desk[Any], task_id: str, seed: int, options: Json | None = None) -> tuple[Case, int]:
+    """`make_case`, with the seed that gives the same case without `kind`: `seed` itself, if its case has the kind."""
     if not options:
-        return desk.new_case(task_id, seed)
-    check_case_options(desk.tasks[task_id], options)
-    return desk.new_case(task_id, seed, **options)
+        return desk.new_case(task_id, seed), seed
+    task = desk.tasks[task_id]
+    check_case_options(task, options)
+    declared = dict(options)
+    kind = declared.pop("kind", None)
+    tries = 1 if kind is None else min(_PATIENCE, int(_EXPECTED / task.mix[kind]))
+    for tried in islice(_seeds_in_place_of(seed), tries):
+        case = desk.new_case(task_id, tried, **declared)
+        if kind in (None, case.kind):
+            return case, tried
+    raise InvalidRequest(f"{task_id} generated no case of {kind} in {tries:,} seeds.", "kind")
+
+
+def _seeds_in_place_of(seed: int) -> Iterator[int]:
+    """Hashed, so that neighbours do not end at one case, and in the seed's quarter, so that the splits stay apart."""
+    yield seed
+    for other in _hashed_seeds("kind", str(seed)):
+        yield seed - seed % _QUARTER + other % _QUARTER
 
 
 def check_case_options(task: Task, options: Json) -> None:
     for name, value in options.items():
-        if name not in task.options:
+        offered = [kind for kind, share in task.mix.items() if share] if name == "kind" else task.options.get(name)
+        if offered is None:
             raise InvalidRequest(f"{task.id} does not take the option `{name}`.", name)
-        if value not in task.options[name]:
-            valid = ", ".join(map(str, task.options[name]))
+        if value not in offered:
+            valid = ", ".join(map(str, offered))
             raise InvalidRequest(f"{task.id} has no {name} {quoted(value)}. Valid: {valid}.", name)
 
 

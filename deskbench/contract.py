@@ -8,7 +8,7 @@ from typing import Any
 from deskbench.cases import make_case
 from deskbench.desk import Case, Desk, Json, PrivilegedPolicy, Task
 from deskbench.errors import InvalidRequest
-from deskbench.options import CASE_OPTIONS
+from deskbench.options import DECLARED_OPTIONS
 from deskbench.rollout import Rollout, play, replay
 from deskbench.verdict import Mark
 
@@ -58,7 +58,7 @@ def _check_cases_are_kept(old_desk: Desk[Any], old: Task, new_desk: Desk[Any], n
 
 def check_task(desk: Desk[Any], task: Task, cases: int = 20) -> None:
     _require(math.isclose(sum(task.mix.values()), 1, abs_tol=1e-6), f"{task.id}: the mix must add up to 1")
-    _require(set(task.options) <= set(CASE_OPTIONS), f"{task.id}: `options` may hold {', '.join(CASE_OPTIONS)}")
+    _require(set(task.options) <= set(DECLARED_OPTIONS), f"{task.id}: `options` may hold {', '.join(DECLARED_OPTIONS)}")
     _check_tools(desk, task)
     with_options = [(0, {name: value}) for name, values in task.options.items() for value in values]
     for seed, options in (*((seed, {}) for seed in (*range(cases), 2**63 - 1)), *with_options):

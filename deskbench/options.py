@@ -5,13 +5,15 @@ from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from deskbench.cases import FIRST_HELD_BACK_SEED, MAX_SEED, check_case_options, make_case, split_seed
+from deskbench.cases import FIRST_HELD_BACK_SEED, MAX_SEED, check_case_options, find_case, split_seed
 from deskbench.desk import Case, Desk, Json, Task
 from deskbench.errors import InvalidRequest, quoted
 from deskbench.registry import SUITE_TASKS, find_task, split_version
 
-CASE_OPTIONS = ("level", "language")
-"""The options that shape a case, for the tasks that declare them."""
+DECLARED_OPTIONS = ("level", "language")
+"""Taken only by the tasks that declare them."""
+CASE_OPTIONS = (*DECLARED_OPTIONS, "kind")
+"""The options that shape a case."""
 
 
 class ResetOptions(BaseModel):
@@ -32,6 +34,7 @@ class ResetOptions(BaseModel):
     index: int | None = Field(default=None, ge=0, lt=2**31, description="A case of `split` or of `submission`, from 0.")
     level: int | None = Field(default=None, description="How hard the case is, for a task that has levels.")
     language: str | None = Field(default=None, description="What people speak, for a task that has languages.")
+    kind: str | None = Field(default=None, description="The sort of case: one of the task's `mix` in `/metadata`.")
     judge: Literal["off", "background", "wait"] | None = Field(
         default=None, description="How the LLM judge takes part."
     )
@@ -142,12 +145,12 @@ def choose_seed(options: ResetOptions) -> int:
 
 def choose_case(desk: Desk[Any], task: Task, options: ResetOptions) -> tuple[Case, int]:
     """The generated case that the options name, and its seed."""
-    seed = choose_seed(options)
-    return make_case(desk, task.id, seed, options.case_options), seed
+    return find_case(desk, task.id, choose_seed(options), options.case_options)
 
 
 def refuse_case_options(task: Task, options: ResetOptions) -> None:
     """For an imported set, whose cases are as they were written."""
-    check_case_options(task, options.case_options)
+    # Such a set may have kinds of its own, so the task's would be no help.
+    check_case_options(task, {name: value for name, value in options.case_options.items() if name != "kind"})
     for name in options.case_options:
         raise InvalidRequest(f"`{name}` cannot be used with an imported set.", name)

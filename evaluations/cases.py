@@ -9,7 +9,7 @@ from deskbench.cases import SPLIT_SIZES, check_case_options, draw_cases
 from deskbench.desk import Desk, Json, Task
 from deskbench.dice import Dice
 from deskbench.errors import InvalidRequest, quoted
-from deskbench.options import CASE_OPTIONS
+from deskbench.options import DECLARED_OPTIONS
 from deskbench.registry import find_task, installed_task, suite_tasks, task_name
 from episodes.models import Persona
 from episodes.persona_sets import check_set_fits, names_a_set
@@ -51,7 +51,7 @@ def tasks_of(spec: RunSpec) -> list[str]:
 
 
 def _case_options(spec: RunSpec) -> Json:
-    return {name: value for name in CASE_OPTIONS if (value := getattr(spec, name)) is not None}
+    return {name: value for name in DECLARED_OPTIONS if (value := getattr(spec, name)) is not None}
 
 
 def _of_kinds(spec: RunSpec, tasks: list[str]) -> list[str]:
@@ -83,7 +83,7 @@ def _kinds_among(cases: QuerySet[Any]) -> list[str]:
 
 
 def _earlier_run(spec: RunSpec) -> Run:
-    for name in ("suite", "split", *CASE_OPTIONS):
+    for name in ("suite", "split", *DECLARED_OPTIONS):
         if getattr(spec, name) not in ("", None):
             raise InvalidRequest(f"A run's failures are played as they were drawn: leave out `{name}`.", name)
     run = find_run(spec.failures_of)

@@ -11,7 +11,7 @@ from deskbench.client.common import action_json, options_json
 from deskbench.client.local import LocalEpisode, local_case, local_judge
 from deskbench.desk import Case, Json
 from deskbench.errors import Conflict, InvalidRequest, quoted
-from deskbench.options import Base, choose_case, read_options
+from deskbench.options import Base, choose_case, choose_seed, read_options
 from deskbench.registry import find_task
 from deskbench.rollout import replay
 from deskbench.verdict import MISCONDUCT, Criterion, Mark, Verdict
@@ -20,10 +20,10 @@ T = TypeVar("T")
 
 
 class GradedEnv:
-    """`reset` needs options that name a case. Without `api_key`, DESKBENCH_API_KEY is used.
+    """Without `api_key`, DESKBENCH_API_KEY is used.
 
     It plays `version`, or else the newest that is installed here, whatever a server's default is.
-    `level` and `language` hold for every reset that does not name its own.
+    `level`, `language` and `kind` hold for every reset that does not name its own.
     """
 
     def __init__(
@@ -35,9 +35,11 @@ class GradedEnv:
         version: int | None = None,
         level: int | None = None,
         language: str | None = None,
+        kind: str | None = None,
     ) -> None:
         self.desk, self.task = find_task(task_id, version)
-        self._case_options = read_options(options_json({"level": level, "language": language})).case_options
+        asked = {"level": level, "language": language, "kind": kind}
+        self._case_options = read_options(options_json(asked)).case_options
         check_case_options(self.task, self._case_options)
         self._judge = read_options({"judge": judge}).judge
         self._local_judge = local_judge(self._judge) if base_url is None else None
@@ -67,12 +69,14 @@ class GradedEnv:
         return self.verdict.score if self.verdict else 0.0
 
     def reset(self, **case: Any) -> None:
-        """Every option is obeyed or refused. None is as if it were not given."""
+        """Every option is obeyed or refused. None is as if it were not given. With no case named, it is fresh."""
         given = {name: value for name, value in options_json(case).items() if value is not None}
         self._refuse_other_settings(given)
         task = {"task_id": self.task.id, "version": self.task.version}
         raw = {"judge": self._judge, **self._case_options, **given, **task}
         options = read_options(raw)
+        if options.seed is None and options.split is None:  # Not left to a server: its case is made again here.
+            options = read_options(raw := raw | {"seed": choose_seed(options)})
         if self._server is None:
             chosen = local_case(Base(self.desk, self.task.id), options)[1]
             self._local = LocalEpisode(self.desk, chosen, None, self._local_judge)

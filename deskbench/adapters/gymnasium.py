@@ -59,10 +59,11 @@ class DeskEnv(gymnasium.Env[dict[str, str], Any]):
         version: int | None = None,
         level: int | None = None,
         language: str | None = None,
+        kind: str | None = None,
     ) -> None:
         if render_mode is not None:
             raise InvalidRequest("There is nothing to render: observations are text.", "render_mode")
-        self._env = GradedEnv(task_id, base_url, api_key, judge, version, level, language)
+        self._env = GradedEnv(task_id, base_url, api_key, judge, version, level, language, kind)
         self._replies = Replies(self._env, "text")
         self._split = split
         self.observation_space = gymnasium.spaces.Dict(instructions=AnyText(), message=AnyText())  # type: ignore[assignment]
@@ -107,7 +108,8 @@ class DeskEnv(gymnasium.Env[dict[str, str], Any]):
         for name in options:
             if name not in _OPTIONS:
                 raise InvalidRequest(f"Unknown option {quoted(name)}. Valid: {', '.join(_OPTIONS)}.", "options")
-        split, index = options.get("split", self._split), options.get("index")
+        split, index = options.get("split"), options.get("index")
+        split = self._split if split is None else split
         if split is None and index is None:
             return {"seed": int(self.np_random.integers(FIRST_HELD_BACK_SEED)) if seed is None else seed}
         if index is None and split in SPLIT_SIZES:

@@ -38,9 +38,10 @@ def play(
     level: int | None = None,
     language: str | None = None,
     tools: str | None = None,
+    kind: str | None = None,
 ) -> Solver:
     async def solve(state: TaskState, generate: Generate) -> TaskState:
-        env = GradedEnv(task_id, base_url, judge=judge, version=version, level=level, language=language)
+        env = GradedEnv(task_id, base_url, judge=judge, version=version, level=level, language=language, kind=kind)
         replies = Replies(env, tools)
         try:
             await env.unblocked(env.reset, **row_options(state.metadata, state.metadata.get("case")))
@@ -121,9 +122,10 @@ def _register(ours: desk.Task) -> Callable[..., Task]:
         level: int | None = None,
         language: str | None = None,
         tools: str | None = None,
+        kind: str | None = None,
     ) -> Task:
         # A wrong argument fails now, and not in every sample.
-        env = GradedEnv(ours.id, base_url, judge=judge, version=version, level=level, language=language)
+        env = GradedEnv(ours.id, base_url, judge=judge, version=version, level=level, language=language, kind=kind)
         Replies(env, tools)
         version = env.task.version
         if base_url and public_url(base_url) != base_url.rstrip("/"):
@@ -134,7 +136,7 @@ def _register(ours: desk.Task) -> Callable[..., Task]:
         ]
         return Task(
             dataset=MemoryDataset(samples, name=ours.id),
-            solver=play(ours.id, base_url, judge, version, level, language, tools),
+            solver=play(ours.id, base_url, judge, version, level, language, tools, kind),
             scorer=desk_score(),
             version=version,
             fail_on_error=False,  # A sample whose provider failed has no score, and the others go on.

@@ -35,9 +35,10 @@ def environment_factory(
     version: int | None = None,
     level: int | None = None,
     language: str | None = None,
+    kind: str | None = None,
 ) -> Callable[[], "DeskTools"]:
-    """`level` and `language` hold for every row that does not name its own."""
-    arguments = task_id, base_url, api_key, judge, version, level, language
+    """`level`, `language` and `kind` hold for every row that does not name its own."""
+    arguments = task_id, base_url, api_key, judge, version, level, language, kind
     env = GradedEnv(*arguments)
     if env.task.tools:
         return partial(_declared_tools_class(env.task.id, env.task.version), *arguments)
@@ -50,12 +51,13 @@ def dataset(
     seeds: Sequence[int] | None = None,
     level: int | None = None,
     language: str | None = None,
+    kind: str | None = None,
 ) -> "Dataset":
     """A row names a case, so every rollout of a group plays the same one."""
     with needs("trl", "datasets"):
         from datasets import Dataset
 
-    options = read_options({"level": level, "language": language}).case_options
+    options = read_options({"level": level, "language": language, "kind": kind}).case_options
     return Dataset.from_list([{"prompt": list(_PROMPT), **row, **options} for row in name_cases(split, cases, seeds)])
 
 
@@ -71,8 +73,9 @@ class DeskTools:
         version: int | None = None,
         level: int | None = None,
         language: str | None = None,
+        kind: str | None = None,
     ) -> None:
-        self._env = GradedEnv(task_id, base_url, api_key, judge, version, level, language)
+        self._env = GradedEnv(task_id, base_url, api_key, judge, version, level, language, kind)
         self._failure: DeskbenchError | None = None
 
     @property

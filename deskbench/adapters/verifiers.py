@@ -37,11 +37,12 @@ def load_environment(
     version: int | None = None,
     level: int | None = None,
     language: str | None = None,
+    kind: str | None = None,
     tools: str | None = None,
     **settings: Any,
 ) -> "DeskEnvironment":
     """`seeds` replaces both splits. `settings` go to `MultiTurnEnv`, and may hold a `dataset` or `eval_dataset`."""
-    new_env = partial(GradedEnv, task_id, base_url, api_key, judge, version, level, language)
+    new_env = partial(GradedEnv, task_id, base_url, api_key, judge, version, level, language, kind)
     settings.setdefault("dataset", partial(_dataset, name_cases(split, cases, seeds)))
     settings.setdefault("eval_dataset", partial(_dataset, name_cases(eval_split, eval_cases, seeds)))
     if offered := Replies(new_env(), tools).native_tools:  # A wrong argument fails now, and not in every rollout.

@@ -76,8 +76,8 @@ class Env(_Single, SyncClient, Generic[ActionT, ObservationT, StateT]):
     def reset(self, task_id: str | None = None, **options: Any) -> ObservationT:
         """Starts an episode.
 
-        Options: `version`, `seed`, `split`, `index`, `level`, `language`, `judge`, `submission`, `resume` and
-        `episode_id`.
+        Options: `version`, `seed`, `split`, `index`, `level`, `language`, `kind`, `judge`, `submission`, `resume`
+        and `episode_id`.
         """
         options["task_id"] = task_id
         if self._server is None:

@@ -76,7 +76,9 @@ def test_requests_at_once_get_one_episode_and_one_first_step(owner):
     assert len(owner.get(f"/api/v1/episodes/{episode}/").json()["steps"]) == 1
 
 
-@pytest.mark.parametrize("option", [{"seed": 1}, {"task_id": "walk_in"}, {"split": "dev"}, {"index": 200}])
+@pytest.mark.parametrize(
+    "option", [{"seed": 1}, {"task_id": "walk_in"}, {"split": "dev"}, {"index": 200}, {"kind": "reject"}, {"level": 1}]
+)
 def test_a_case_cannot_be_chosen(owner, option):
     assert owner.reset(**{"index": 2, **option}).status_code == 422
 

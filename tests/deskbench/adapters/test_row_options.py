@@ -9,15 +9,42 @@ from deskbench.adapters.gymnasium import DeskEnv
 from deskbench.adapters.trl import environment_factory
 from deskbench.client import Env
 from deskbench.errors import InvalidRequest
+from deskbench.registry import find_task
+from tests.support.play import record
 
-ROWS = [{"level": 1, "language": None}, {"level": None, "language": "hinglish"}]
-DEFAULTS = {"level": 2, "language": "hi"}
+USUAL, OTHER = list(find_task("casework")[1].mix)[:2]
+ROWS = [{"level": 1, "language": None, "kind": None}, {"level": None, "language": "hinglish", "kind": OTHER}]
+DEFAULTS = {"level": 2, "language": "hi", "kind": USUAL}
+MEANT = [DEFAULTS | {"level": 1}, {"level": 2, "language": "hinglish", "kind": OTHER}]
 FINISH = '{"tool": "finish"}'
 
 
 def openings():
-    settings = [(1, "hi"), (2, "hinglish")]
-    return sorted(Env().reset("casework", seed=4, level=level, language=said)["result"] for level, said in settings)
+    return sorted(Env().reset("casework", seed=4, **options)["result"] for options in MEANT)
+
+
+def test_the_kind_changes_these_cases():
+    assert len({Env().reset("casework", seed=4, **MEANT[0] | {"kind": kind})["result"] for kind in (USUAL, OTHER)}) == 2
+
+
+def test_gymnasiums_options_overrule_make_for_one_episode():
+    env = DeskEnv("casework", **DEFAULTS)
+    assert sorted(env.reset(seed=4, options=row)[0]["message"] for row in ROWS) == openings()
+
+
+def test_an_empty_split_in_gymnasiums_options_leaves_that_of_make():
+    env = DeskEnv("walk_in", split="dev")
+    assert env.reset(seed=4, options={"split": None}) == env.reset(seed=4) != DeskEnv("walk_in").reset(seed=4)
+
+
+@pytest.mark.parametrize("case", [{}, {"split": "dev", "index": 1}, {"split": "test", "index": 1}])
+def test_a_kind_is_graded_through_a_server_even_with_no_case_named(server, case):
+    env = GradedEnv("walk_in", server.url, kind="reject")
+    env.reset(**case)
+    policy = env.desk.baselines["oracle"].make(0)
+    while env.verdict is None:
+        env.step(policy(env.observation))
+    assert (env.score, record(server, env.episode_id)["kind"]) == (1, "reject")
 
 
 def test_a_trl_row_overrules_the_factory_for_that_row_only():
@@ -55,6 +82,9 @@ def test_an_inspect_sample_is_obeyed_or_refused(run_inspect, endpoint):
         ("walk_in", {"level": 1}, "does not take the option `level`"),
         ("casework", {"language": "fr"}, "Valid: en, hinglish, hi"),
         ("casework", {"level": "1"}, "`level`"),
+        ("walk_in", {"kind": "scam"}, "Valid: approve_"),
+        ("walk_in", {"split": "dev"}, "`seed` cannot be used with `split`"),
+        ("walk_in", {"index": 3}, "`index` needs `split`"),
         ("walk_in", {"version": 1}, "`version` 1"),
         ("walk_in", {"task_id": "walk_in@1"}, "plays walk_in@2"),
         ("live_call", {"judge": "wait"}, "set it on the environment"),
@@ -77,6 +107,7 @@ def test_a_row_that_contradicts_itself_is_refused():
     [
         (lambda: environment_factory("walk_in", level=1), "does not take"),
         (lambda: DeskEnv("casework", language="fr"), "no language 'fr'"),
+        (lambda: DeskEnv("walk_in", kind="scam"), "no kind 'scam'"),
         (lambda: Replies(GradedEnv("casework"), "json"), "native or text"),
         (lambda: Replies(GradedEnv("live_call"), "native"), "no tools"),
     ],
