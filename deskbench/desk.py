@@ -37,7 +37,7 @@ class Task:
     mix: Mapping[str, float]
     """Each kind of case with its share; the shares add up to 1."""
     suite: str | None = None
-    """`classic`, `hard`, or None for a practice task. It is a label: `registry.SUITE_TASKS` says what is ranked."""
+    """Such as `hard`, or None for a practice task. It is a label: `registry.SUITE_TASKS` says what is ranked."""
     judged: bool = False
     """Whether `Desk.rubric` has questions for the LLM judge."""
     case_version: int = 1

@@ -10,6 +10,7 @@ from deskbench.errors import Conflict, InvalidRequest, quoted
 
 # Declared here, so that no other installed desk and no new task changes what is ranked or which task a seed picks.
 SUITE_TASKS = {
+    "expert": ("casework",),
     "hard": ("walk_in", "live_call"),
     "classic": (
         "scheme_discovery",
@@ -22,6 +23,8 @@ SUITE_TASKS = {
     ),
 }
 SUITES = tuple(SUITE_TASKS)
+DEFAULT_SUITE = "hard"
+"""For commands, the API and downloads, where programs rely on it. The site opens on the first of `SUITES`."""
 _LISTED_FIRST = "schemeenv"
 
 

@@ -10,7 +10,8 @@ from math import comb, fsum, sqrt
 from typing import NamedTuple
 
 _Z = 1.959964
-_PASS = 1 - 1e-9
+PERFECT = 1 - 1e-9
+"""The least score that counts as 1."""
 
 
 class Estimate(NamedTuple):
@@ -35,7 +36,7 @@ class Tally:
     def add(self, *repeats: float) -> None:
         """One case, with the score of each time it was played."""
         value = _case_mean(repeats)
-        self._passes[len(repeats), sum(score >= _PASS for score in repeats)] += 1
+        self._passes[len(repeats), sum(score >= PERFECT for score in repeats)] += 1
         self.attempts += len(repeats)
         self.cases = n = self.cases + 1
         self._total += value

@@ -2,10 +2,12 @@
 
 import asyncio
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import asdict, dataclass
-from typing import Protocol
+from typing import Any, Protocol
 
 from deskbench.agents import Agent, AgentCrashed, AgentError, ProviderFailed
+from deskbench.agents.tokens import Tokens, read_tokens
 from deskbench.client import AsyncEnv
 from deskbench.desk import Json
 from deskbench.dice import Dice
@@ -35,7 +37,14 @@ class Watcher(Protocol):
 
 
 async def submit(
-    url: str, key: str, agent: Agent, entry: EntryDetails, watcher: Watcher, concurrency: int = 8, fresh: bool = False
+    url: str,
+    key: str,
+    agent: Agent,
+    entry: EntryDetails,
+    watcher: Watcher,
+    concurrency: int = 8,
+    fresh: bool = False,
+    report_tokens: bool = True,
 ) -> Json:
     """Opens the entry, or takes up the owner's open one of the same name, suite and model; plays it; publishes it.
 
@@ -56,7 +65,16 @@ async def submit(
             await _try_out(agent, entry.suite)
             submission = await site.call("POST", "submissions/", json=asdict(entry), repeatable=False)
         watcher.begun(submission, resumed)
-        await _RemainingCases(site, submission, agent, watcher).play(lambda: AsyncEnv(url, api_key=key), concurrency)
+        cases = _RemainingCases(site, submission, agent, watcher)
+        try:
+            await cases.play(lambda: AsyncEnv(url, api_key=key), concurrency)
+        except BaseException:
+            if report_tokens:
+                with suppress(DeskbenchError):  # It would hide why the play stopped.
+                    await _add_tokens(site, submission, cases.tokens, repeatable=False, timeout=10)
+            raise
+        if report_tokens:
+            await _add_tokens(site, submission, cases.tokens)
         finished = await site.call("POST", f"submissions/{submission['id']}/finish/")
         return {**finished, "page": site.url + finished["page"]}
     finally:
@@ -82,6 +100,16 @@ async def _with_details(site: Site, submission: Json, entry: EntryDetails) -> Js
         raise type(error)(f"The open submission's {' and '.join(changes)} could not be changed. {error}") from None
 
 
+async def _add_tokens(site: Site, submission: Json, tokens: list[int], **options: Any) -> None:
+    """To those of the cases that earlier commands played. A site of an earlier release takes none."""
+    if not any(tokens) or "tokens_per_case" not in submission:
+        return
+    earlier = submission["token_cases"] or 0
+    total, cases = (submission["tokens_per_case"] or 0) * earlier + sum(tokens), earlier + len(tokens)
+    report = {"tokens_per_case": total / cases, "token_cases": cases}
+    await site.call("PATCH", f"submissions/{submission['id']}/", json=report, **options)
+
+
 async def _try_out(agent: Agent, suite: str) -> None:
     """One step of a practice case, so that a wrong model name or key costs no submission."""
     desk, task = suite_tasks(suite)[0]
@@ -99,6 +127,8 @@ class _RemainingCases:
         self._unplayed = len(self._remaining)
         self._failure: AgentError | None = None
         self._failures_in_a_row = 0
+        self.tokens: list[int] = []
+        """Of each case that was played here from start to end, unless a reply came without its counts."""
 
     async def play(self, connect: Callable[[], AsyncEnv], concurrency: int) -> None:
         indexes = iter(self._remaining)
@@ -133,9 +163,14 @@ class _RemainingCases:
         observation = await env.reset(submission=self._id, index=index)
         desk = self._desks[observation["metadata"]["task_id"]]
         player = self._agent.begin(desk, Dice("agent", self._id, index).between(0, 2**31))
+        spent = Tokens(known=not env.step_count)
         if env.step_count and not env.done:
             so_far = await self._site.call("GET", f"submissions/{self._id}/cases/{index}/")
             for seen, action in zip(so_far["observations"], so_far["actions"], strict=False):
                 player.recall(seen, action)
         while not env.done:
-            observation = (await env.step((await player.act(observation)).action)).observation
+            move = await player.act(observation)
+            spent = spent.plus(read_tokens(move.usage)) if move.usage else spent
+            observation = (await env.step(move.action)).observation
+        if spent.known:
+            self.tokens.append(spent.prompt + spent.completion)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from deskbench.desk import Json
 from deskbench.errors import InvalidRequest, quoted
 from deskbench.registry import SUITE_TASKS, find_task, installed_task
-from deskbench.statistics import Estimate, Tally, suite_estimate
+from deskbench.statistics import Estimate, Tally, suite_estimate, suite_pass_k
 from deskbench.verdict import Verdict
 
 MAX_EPISODES = 100_000
@@ -144,7 +144,9 @@ def _grade_problems(verdict: Verdict | None, episode: Json) -> Iterator[str]:
 
 def _figure_problems(submission: Json, estimate: Estimate, tallies: dict[str, Tally], steps: _Steps) -> Iterator[str]:
     every = [count for counts in steps.values() for count in counts]
-    figures = {"ci95": estimate[1:], "played": len(every), "steps": fmean(every) if every else None}
+    figures: Json = {"ci95": estimate[1:], "played": len(every), "steps": fmean(every) if every else None}
+    if "perfect" in submission:  # An earlier release's download has none.
+        figures["perfect"] = suite_pass_k(list(tallies.values()))[1]
     yield from _differences("The submission", figures, submission)
     tasks = submission.get("tasks")
     if not isinstance(tasks, dict) or tasks.keys() != tallies.keys():

@@ -11,8 +11,8 @@ from deskbench.cases import MAX_SEED
 from deskbench.client.urls import is_http_url, public_url
 from deskbench.desk import Json
 from deskbench.errors import InvalidRequest, quoted
+from deskbench.registry import DEFAULT_SUITE as DEFAULT_SUITE  # The released name.
 
-DEFAULT_SUITE = "hard"
 DEFAULT_CASES = 50
 MAX_ATTEMPTS = 100_000
 MAX_NAME_CHARS = 300

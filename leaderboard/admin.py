@@ -67,7 +67,8 @@ class SubmissionAdmin(StartingAdmin):
     ordering = ["-id"]
     actions = ["hide", "show"]
     fields = ["name", "model", "organisation", "link", "table", "owner", "suite", "versions", "state", "visible"]
-    fields += ["progress", "run", "rules_score", "judge_score", "cost", "created_at", "finished_at", "page"]
+    fields += ["progress", "run", "rules_score", "judge_score", "perfect", "tokens_per_case", "cost"]
+    fields += ["created_at", "finished_at", "page"]
     change_list_template = "admin/leaderboard/submissions.html"
     change_form_template = "admin/leaderboard/submission.html"
     start_form, start_title = VerifiedEntryForm, "Start a verified entry"

@@ -8,7 +8,7 @@ from django.db.models import Count, F, Q, QuerySet
 from django.db.models.fields.json import KeyTransform
 
 from deskbench.errors import InvalidRequest, quoted
-from deskbench.registry import SUITES
+from deskbench.registry import DEFAULT_SUITE, SUITES, suite_of_task
 from deskbench.wire import clean_text
 from leaderboard.models import Submission
 from leaderboard.search import search_words
@@ -17,6 +17,7 @@ from leaderboard.suites import current_versions, read_versions
 
 MAX_SEARCH = 200
 _SORTS = {"score": "score", "judge": "judge_score", "steps": "steps", "cost": "cost", "date": "finished_at"}
+_SORTS |= {"perfect": "perfect", "tokens": "tokens_per_case"}
 
 
 @dataclass(frozen=True)
@@ -28,8 +29,8 @@ class Board:
     sort: str = "-score"
 
     @classmethod
-    def from_query(cls, query: Mapping[str, Any]) -> "Board":
-        suite = _choice(query, "suite", SUITES) or SUITES[0]
+    def from_query(cls, query: Mapping[str, Any], default_suite: str = DEFAULT_SUITE) -> "Board":
+        suite = _choice(query, "suite", SUITES) or _suite_implied(query) or default_suite
         current = current_versions(suite)
         versions = query.get("versions") or current
         # An open submission links to its board too, which may still be empty.
@@ -78,6 +79,12 @@ def earlier_versions(suite: str) -> dict[str, int]:
     others = public_submissions().filter(suite=suite).exclude(versions=current_versions(suite))
     entries = Count("table", filter=~Q(table=Submission.Table.BASELINE))
     return dict(others.values_list("versions").annotate(entries=entries).order_by("-versions"))
+
+
+def _suite_implied(query: Mapping[str, Any]) -> str | None:
+    """That of the task which `versions` or `sort` names."""
+    by_versions = suite_of_task(query.get("versions", "").partition("@")[0])
+    return by_versions or suite_of_task(query.get("sort", "").removeprefix("-"))
 
 
 def _has_submissions(suite: str, versions: str) -> bool:

@@ -1,4 +1,4 @@
-"""The geometry of the board's chart: score against steps or cost, with labels that touch nothing else."""
+"""The geometry of the board's chart: score against steps, tokens or cost, with labels that touch nothing else."""
 
 from collections.abc import Iterator, Sequence
 from math import ceil, floor, log10
@@ -7,6 +7,8 @@ from unicodedata import east_asian_width
 
 from leaderboard.models import Submission
 
+AXES = {"steps": "steps", "tokens": "tokens_per_case", "cost": "cost"}
+"""Each with the field that it plots."""
 FONT_SIZE = 12
 _LEFT, _RIGHT, _TOP, _BOTTOM = 38, 18, 24, 44
 _LINE_HEIGHT = 16
@@ -61,10 +63,11 @@ class Chart(NamedTuple):
 
 
 def lay_out(entries: Sequence[Submission], baselines: Sequence[Submission], by: str, width: int, height: int) -> Chart:
-    """`by` is `steps` or `cost`. The best entries are labelled first; one with no room keeps only its tooltip."""
+    """`by` is one of `AXES`. The best entries are labelled first; one with no room keeps only its tooltip."""
     plot = Box(_LEFT, _TOP, width - _RIGHT, height - _BOTTOM)
-    entries = sorted((s for s in entries if getattr(s, by) is not None), key=lambda s: -s.estimate.mean)
-    ticks = _ticks(max((getattr(s, by) for s in [*entries, *baselines] if getattr(s, by)), default=1), width // 90)
+    field = AXES[by]
+    entries = sorted((s for s in entries if getattr(s, field) is not None), key=lambda s: -s.estimate.mean)
+    ticks = _ticks(max(filter(None, (getattr(s, field) for s in [*entries, *baselines])), default=1), width // 90)
 
     def x_of(value: float) -> float:
         return round(plot.left + (plot.right - plot.left) * value / ticks[-1], 1)
@@ -72,7 +75,7 @@ def lay_out(entries: Sequence[Submission], baselines: Sequence[Submission], by: 
     def y_of(score: float) -> float:
         return round(plot.bottom - (plot.bottom - plot.top) * score, 1)
 
-    points = [Point(s, x_of(getattr(s, by)), *map(y_of, s.estimate)) for s in entries]  # type: ignore[arg-type]
+    points = [Point(s, x_of(getattr(s, field)), *map(y_of, s.estimate)) for s in entries]  # type: ignore[arg-type]
     taken = [Box(p.x - _MARK, p.y - _MARK, p.x + _MARK, p.y + _MARK) for p in points]
     taken += [Box(p.x - 1, p.high, p.x + 1, p.low) for p in points]
     room = Box(plot.left + 2, 0, width, plot.bottom)
@@ -89,7 +92,7 @@ def lay_out(entries: Sequence[Submission], baselines: Sequence[Submission], by: 
     taken += [Box(plot.left, y_of(s.estimate.mean) - 0.5, plot.right, y_of(s.estimate.mean) + 0.5) for s in baselines]
     levels = [Level(y_of(s.estimate.mean), place(_along(s, y_of(s.estimate.mean), plot))) for s in baselines]
     points = [point._replace(label=place(_around(point, min(width // 16, 40)))) for point in points]
-    x_ticks = [(x_of(tick), f"${tick:g}" if by == "cost" else f"{tick:g}") for tick in ticks]
+    x_ticks = [(x_of(tick), _tick_text(tick, by)) for tick in ticks]
     y_ticks = [(y_of(tick / 5), f"{tick / 5:.1f}") for tick in range(6)]
     return Chart(width, height, plot, x_ticks, y_ticks, points, levels)
 
@@ -99,6 +102,12 @@ def _ticks(largest: float, most: int) -> list[float]:
     power = 10.0 ** floor(log10(reach / most))
     step = next(power * factor for factor in (1, 2, 5, 10) if reach / (power * factor) <= most + 1e-9)
     return [step * number for number in range(ceil(reach / step) + 1)]
+
+
+def _tick_text(tick: float, by: str) -> str:
+    if by == "cost":
+        return f"${tick:g}"
+    return f"{tick / 1e6:g}M" if tick >= 1e6 else f"{tick / 1e3:g}k" if tick >= 1e3 else f"{tick:g}"
 
 
 def _along(baseline: Submission, y: float, plot: Box) -> Iterator[Label]:

@@ -13,7 +13,7 @@ from evaluations.models import Run
 from evaluations.selectors import with_status
 from evaluations.services import start_run
 from evaluations.spec import RunSpec
-from evaluations.summary import summarise
+from evaluations.summary import summarise_scores
 from leaderboard.models import Submission
 from leaderboard.services import finish_submission, store
 from leaderboard.suites import current_versions, draw_suite
@@ -50,7 +50,9 @@ def create_entry(
 def publish_whole_entries() -> None:
     whole = Submission.objects.filter(status=Submission.Status.OPEN, run__status=Run.Status.COMPLETED)
     for run in Run.objects.filter(submission__in=whole).select_related("submission"):
-        finish_submission(run.submission.id, summarise(run)["cost"])
+        spent = summarise_scores(run)
+        tokens = None if spent["prompt_tokens"] is None else spent["prompt_tokens"] + spent["completion_tokens"]
+        finish_submission(run.submission.id, spent["cost"], tokens)
 
 
 def baselines_of(suite: str) -> list[str]:

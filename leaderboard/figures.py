@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 from uuid import UUID
 
 from deskbench.desk import Json
-from deskbench.statistics import Tally, suite_estimate
+from deskbench.statistics import PERFECT, Tally, suite_estimate
 from episodes.models import Episode, Grade
 from episodes.selectors import judged
+from leaderboard.tags import tags_and_figures
 
 UNFINISHED = "unfinished"
 """Stands in for the outcome of a case that was not played to its end."""
@@ -38,9 +39,10 @@ def work_out(group: UUID) -> dict[str, Any]:
         "low": low,
         "high": high,
         "played": sum(result.score is not None for result in results),
+        "perfect": sum((result.score or 0.0) >= PERFECT for result in results) / len(results),
         "steps": _mean_steps(results),
         "tasks": {task_id: _summary(some) for task_id, some in by_task.items()},
-        "breakdown": {"kinds": kinds, "faults": _faults(group, results)},
+        "breakdown": {"kinds": kinds, "faults": _faults(group, results), **tags_and_figures(group)},
     }
 
 

@@ -6,7 +6,7 @@ from django.contrib.auth.models import User
 from django.contrib.auth.validators import ASCIIUsernameValidator
 
 from deskbench.errors import InvalidRequest
-from deskbench.registry import SUITES
+from deskbench.registry import DEFAULT_SUITE, SUITES
 from evaluations.cases import tasks_of
 from evaluations.creation import describe_run
 from evaluations.spec import RunSpec
@@ -58,7 +58,7 @@ class VerifiedEntryForm(forms.Form):
 
     model = forms.CharField(required=False, help_text="A model at the workers' API_BASE_URL, called with their key.")
     agent = forms.CharField(required=False, help_text="Or a built-in agent, such as oracle.")
-    suite = forms.ChoiceField(choices=[(suite, suite) for suite in SUITES])
+    suite = forms.ChoiceField(choices=[(suite, suite) for suite in SUITES], initial=DEFAULT_SUITE)
     name = forms.CharField(required=False, help_text="On the board. Default: the model's name.")
     organisation = forms.CharField(required=False)
     link = forms.CharField(required=False)

@@ -4,6 +4,7 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
+from deskbench.desk import Json
 from deskbench.statistics import Estimate
 from episodes.ids import new_id
 from evaluations.models import Run
@@ -51,6 +52,9 @@ class Submission(models.Model):
     played = models.PositiveIntegerField(default=0, help_text="Cases played to their end, counted when it finishes.")
     steps = models.FloatField(null=True, help_text="Mean steps of the cases played to their end.")
     cost = models.FloatField(null=True, help_text="US dollars for all its cases.")
+    perfect = models.FloatField(null=True, help_text="The share of its cases that scored 1.")
+    tokens_per_case = models.FloatField(null=True, help_text="In and out. For a community entry, its owner's word.")
+    token_cases = models.PositiveIntegerField(null=True, help_text="How many cases `tokens_per_case` is the mean of.")
     tasks = models.JSONField(default=dict)
     breakdown = models.JSONField(default=dict)
 
@@ -101,6 +105,21 @@ class Submission(models.Model):
     @property
     def is_of_earlier_versions(self) -> bool:
         return self.versions != current_versions(self.suite)
+
+    @property
+    def tokens_counted_by(self) -> str | None:
+        if self.tokens_per_case is None:
+            return None
+        return "owner" if self.table == self.Table.COMMUNITY else "site"
+
+    @property
+    def tags(self) -> list[Json]:
+        """Its score under each tag that its grades carry. An entry from before there were tags has none."""
+        return self.breakdown.get("tags", [])
+
+    @property
+    def figures(self) -> list[Json]:
+        return self.breakdown.get("figures", [])
 
     @property
     def task_versions(self) -> dict[str, int]:

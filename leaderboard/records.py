@@ -17,6 +17,7 @@ from leaderboard.ranking import Standing
 _EPISODES_AT_ONCE = 50
 _CSV_COLUMNS = ["table", "rank", "name", "model", "organisation", "owner", "owner_submissions", "suite", "score"]
 _CSV_LAST_COLUMNS = ["judge_score", "steps", "cost", "played", "cases", "finished_at", "link", "id"]
+_CSV_LAST_COLUMNS += ["perfect", "tokens_per_case", "token_cases", "tokens_counted_by"]
 
 
 def record(standing: Standing) -> Json:
@@ -45,10 +46,23 @@ def record(standing: Standing) -> Json:
         "judge_model": submission.judge_model or None,
         "steps": submission.steps,
         "cost": submission.cost,
+        "perfect": submission.perfect,
+        "tokens_per_case": submission.tokens_per_case,
+        "token_cases": submission.token_cases,
+        "tokens_counted_by": submission.tokens_counted_by,
         "created_at": submission.created_at.isoformat(),
         "finished_at": submission.finished_at and submission.finished_at.isoformat(),
         "page": submission.get_absolute_url(),
     }
+
+
+def tags_and_figures(submission: Submission) -> Json:
+    """In the shape that a run gives them."""
+    tags: dict[str, Json] = {}
+    for tag in submission.tags:
+        tags.setdefault(tag["name"], {})[tag["value"]] = {name: tag[name] for name in ("n", "mean", "ci95")}
+    figures = {each["name"]: {name: each[name] for name in ("n", "total", "mean")} for each in submission.figures}
+    return {"tags": tags, "figures": figures}
 
 
 def board_csv(standings: Iterable[Standing], task_ids: list[str]) -> str:

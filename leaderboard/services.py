@@ -64,7 +64,7 @@ def store(
 
 
 @transaction.atomic
-def change_details(id: UUID, **details: str) -> Submission:
+def change_details(id: UUID, **details: Any) -> Submission:
     """`details` are already validated. What has been published stays as it is."""
     submission = Submission.objects.select_for_update().get(id=id)
     if submission.finished:
@@ -76,8 +76,8 @@ def change_details(id: UUID, **details: str) -> Submission:
 
 
 @transaction.atomic
-def finish_submission(id: UUID, cost: float | None = None) -> Submission:
-    """Publishes it as it stands. Doing so again changes nothing."""
+def finish_submission(id: UUID, cost: float | None = None, tokens: int | None = None) -> Submission:
+    """Publishes it as it stands. Doing so again changes nothing. `cost` and `tokens` are what the site counted."""
     submission = Submission.objects.select_for_update().get(id=id)
     if submission.finished:
         return submission
@@ -86,6 +86,8 @@ def finish_submission(id: UUID, cost: float | None = None) -> Submission:
     worked_out = figures.work_out(id)
     if submission.owner_id is None and worked_out["played"] < submission.cases:
         raise Conflict("An entry played by the site is published only when every case has been played.")
+    if tokens:
+        worked_out |= {"tokens_per_case": tokens / submission.cases, "token_cases": submission.cases}
     Submission.objects.filter(id=id).update(
         status=Submission.Status.FINISHED, finished_at=timezone.now(), cost=cost, **worked_out
     )

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from deskbench.errors import InvalidRequest
-from deskbench.registry import SUITES
+from deskbench.registry import DEFAULT_SUITE
 from evaluations.console.arguments import NARROWING, read_specs
 from evaluations.models import Run
 from evaluations.spec import RunSpec
@@ -61,7 +61,7 @@ def create_ranked_run(spec: RunSpec, options: dict[str, Any]) -> Run:
     # All of them, so that a slip in the last name leaves no entry behind.
     details = [describe_entry(each, *(options[name] for name in _DETAILS)) for each in read_specs(options)]
     mine = details[read_specs(options).index(spec)]
-    return create_entry(replace(spec, suite=spec.suite or SUITES[0]), mine)
+    return create_entry(replace(spec, suite=spec.suite or DEFAULT_SUITE), mine)
 
 
 def publish(runs: list[Run], options: dict[str, Any]) -> Iterator[str]:

@@ -28,7 +28,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--resume", action="append", metavar="RUN", help="Go on with a run, unscored attempts included; repeatable.")
 
     add = parser.add_argument_group("which cases").add_argument
-    add("--suite", help=f"{' or '.join(SUITES)}. Default: {DEFAULT_SUITE}.")
+    add("--suite", help=f"One of {', '.join(SUITES)}. Default: {DEFAULT_SUITE}.")
     add("--task", action="append", help="A task in place of a suite, as live_call or live_call@1; repeatable.")
     add("--split", help="train, dev, test, or the name of an imported set.")
     add("--cases", type=int, metavar="N", help=f"Per task. Default: {DEFAULT_CASES}, or the whole of an imported set.")

@@ -11,7 +11,7 @@ from rest_framework.viewsets import GenericViewSet
 
 from deskbench.desk import Json
 from deskbench.errors import NotFound
-from deskbench.registry import SUITES
+from deskbench.registry import DEFAULT_SUITE, SUITES
 from episodes.api.pagination import NewestFirst
 from episodes.models import Episode
 from episodes.play.calls import Caller
@@ -28,7 +28,7 @@ from leaderboard.api.serializers import (
 from leaderboard.board import Board
 from leaderboard.models import Submission
 from leaderboard.ranking import standings
-from leaderboard.records import record
+from leaderboard.records import record, tags_and_figures
 
 
 class _Submissions(GenericViewSet[Submission]):
@@ -59,7 +59,7 @@ class SubmissionViewSet(_Submissions):
     @extend_schema(
         request=NewSubmissionSerializer,
         responses={201: SubmissionSerializer},
-        examples=request_example({"name": "My agent", "suite": SUITES[0]}),
+        examples=request_example({"name": "My agent", "suite": DEFAULT_SUITE}),
     )
     def create(self, request: Any) -> Response:
         """Reserves fresh cases. Play case k with `POST /reset {"submission": id, "index": k}`."""
@@ -72,10 +72,11 @@ class SubmissionViewSet(_Submissions):
 
     @extend_schema(request=SubmissionChangeSerializer, examples=request_example({"organisation": "Acme"}))
     def partial_update(self, request: Request, pk: str) -> Response:
-        """Changes the organisation or the link of your open submission."""
-        id, change = self.get_object().id, SubmissionChangeSerializer(data=request.data, partial=True)
+        """Changes the organisation or the link of your open submission, or reports its tokens."""
+        submission = self.get_object()
+        change = SubmissionChangeSerializer(submission, request.data, partial=True)
         change.is_valid(raise_exception=True)
-        return Response(_detail(services.change_details(id, **change.validated_data)))
+        return Response(_detail(services.change_details(submission.id, **change.validated_data)))
 
     @extend_schema(request=None)
     @action(["POST"], detail=True)
@@ -98,7 +99,8 @@ class SubmissionViewSet(_Submissions):
 
 
 def _detail(submission: Submission) -> Json:
-    return {**record(standings([submission])[0]), "remaining": selectors.remaining_indexes(submission)}
+    listed = record(standings([submission])[0])
+    return {**listed, **tags_and_figures(submission), "remaining": selectors.remaining_indexes(submission)}
 
 
 class BestFirst(NewestFirst):
@@ -108,7 +110,7 @@ class BestFirst(NewestFirst):
 
 
 _BOARD_FILTERS = [
-    OpenApiParameter("suite", enum=SUITES, default=SUITES[0]),
+    OpenApiParameter("suite", enum=SUITES, default=DEFAULT_SUITE),
     OpenApiParameter("table", enum=Submission.Table.values),
     OpenApiParameter("q", description="Part of a name, model, organisation or owner."),
     OpenApiParameter("versions", description="Earlier task versions, such as `walk_in@1,live_call@1`."),

@@ -12,7 +12,7 @@ from deskbench.registry import SUITE_TASKS, SUITES
 from leaderboard import records
 from leaderboard.baselines import describe_baselines
 from leaderboard.board import Board, earlier_versions
-from leaderboard.chart import lay_out
+from leaderboard.chart import AXES, lay_out
 from leaderboard.models import Submission
 from leaderboard.pages.common import explains_refusals
 from leaderboard.ranking import Standing, standings
@@ -35,7 +35,7 @@ class Column(NamedTuple):
 @require_safe
 @explains_refusals
 def board_page(request: HttpRequest) -> HttpResponse:
-    board = Board.from_query(request.GET)
+    board = Board.from_query(request.GET, SUITES[0])
     pages = {
         table: Paginator(board.entries(table), ROWS_PER_PAGE).get_page(request.GET.get(f"{table}_page"))
         for table in ([board.table] if board.table else _TABLES)
@@ -55,6 +55,7 @@ def board_page(request: HttpRequest) -> HttpResponse:
         "orders": _orders(columns),
         "baselines": describe_baselines(board, baselines),
         "judged": judged,
+        "has_owners_tokens": any(entry.tokens_counted_by == "owner" for entry in entries),
         "chart": _chart(entries, baselines, request.GET.get("x")),
         "earlier": {versions: entries for versions, entries in earlier_versions(board.suite).items() if entries},
     }
@@ -89,7 +90,7 @@ def _table(
 def _columns(board: Board, judged: bool) -> list[Column]:
     firsts = {"name": "Entry", "-score": "Score", **{f"-{id}": id.replace("_", " ") for id in board.task_ids}}
     firsts |= {"-judge": "Judge"} if judged else {}
-    firsts |= {"steps": "Steps", "cost": "Cost", "-date": "Date"}
+    firsts |= {"-perfect": "Perfect", "steps": "Steps", "tokens": "Tokens per case", "cost": "Cost", "-date": "Date"}
     columns = []
     for first, title in firsts.items():
         key = first.removeprefix("-")
@@ -110,12 +111,13 @@ def _orders(columns: list[Column]) -> dict[str, str]:
 
 
 def _chart(entries: list[Submission], baselines: list[Submission], asked: str | None) -> Json | None:
-    priced = any(entry.cost is not None for entry in entries)
-    by = "cost" if priced and asked == "cost" else "steps"
-    if not (plotted := sum(getattr(entry, by) is not None for entry in entries)):
+    known = {axis: sum(getattr(entry, field) is not None for entry in entries) for axis, field in AXES.items()}
+    by = asked if asked and known.get(asked) else "steps"
+    if not known[by]:
         return None
+    others = [axis for axis in AXES if known[axis] and axis != by]
     sizes = {name: lay_out(entries, baselines, by, *size) for name, size in _CHART_SIZES.items()}
-    return {"by": by, "priced": priced, "plotted": plotted, "entries": len(entries), "sizes": sizes}
+    return {"by": by, "others": others, "plotted": known[by], "entries": len(entries), "sizes": sizes}
 
 
 @require_safe

@@ -22,7 +22,7 @@ def compare_page(request: HttpRequest) -> HttpResponse:
     asked = [request.GET.get(side) for side in "ab"]
     first, second = map(_named, asked)
     chosen = [entry for entry in (first, second) if entry]
-    board = Board(chosen[0].suite, chosen[0].versions) if chosen else Board.from_query(request.GET)
+    board = Board(chosen[0].suite, chosen[0].versions) if chosen else Board.from_query(request.GET, SUITES[0])
     offered = board.entries().select_related(None).only("name", "table", "score", "played", "cases")[:_MOST_OFFERED]
     context: Json = {
         "board": board,
@@ -60,6 +60,7 @@ def _comparison(first: Submission, second: Submission) -> Json:
     return {
         "overall": overall,
         "tasks": _tasks(first, second, unplayed),
+        "tags": _tags(first, second, unplayed),
         "is_partial": any(unplayed),
         "shared_rank": ranks[0] if is_tied and overall["ahead"] else None,
     }
@@ -77,6 +78,15 @@ def _tasks(first: Submission, second: Submission, unplayed: tuple[int, int]) -> 
         row = _row(id, first.tasks[id], second.tasks[id], unplayed)
         tasks.append({**row, "kinds": kinds if len(kinds) > 1 else []})
     return tasks
+
+
+def _tags(first: Submission, second: Submission, unplayed: tuple[int, int]) -> dict[str, list[Json]]:
+    theirs = {(tag["name"], tag["value"]): tag for tag in second.tags}
+    rows: dict[str, list[Json]] = {}
+    for tag in first.tags:
+        if other := theirs.get((tag["name"], tag["value"])):
+            rows.setdefault(tag["name"], []).append(_row(tag["value"], tag, other, unplayed))
+    return rows
 
 
 def _row(name: str, first: Json, second: Json, unplayed: tuple[int, int]) -> Json:

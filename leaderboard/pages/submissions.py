@@ -10,6 +10,7 @@ from django.views.decorators.http import require_safe
 
 from deskbench.desk import Json
 from deskbench.errors import InvalidRequest, quoted
+from deskbench.expert.skills import SKILLS
 from episodes.models import Episode, Grade
 from episodes.selectors import readable_episodes, with_transcripts
 from episodes.transcript import transcript_context
@@ -22,6 +23,7 @@ from leaderboard.ranking import standings
 _EPISODES_PER_PAGE = 20
 _FAULTS_SHOWN = 8
 _FILTERS = ("task", "kind", "outcome", "flag", "marks")
+_TAGS = ("level", "language", "skill")
 
 
 @require_safe
@@ -32,11 +34,12 @@ def submission_page(request: HttpRequest, id: UUID) -> HttpResponse:
     if not submission.finished:
         return render(request, "leaderboard/submission_open.html", context)
     filters = _filters(request)
-    episodes = Paginator(_filtered(selectors.worst_first(submission), filters), _EPISODES_PER_PAGE)
+    episodes = Paginator(_filtered(submission, filters), _EPISODES_PER_PAGE)
     faults = submission.breakdown["faults"][:_FAULTS_SHOWN]
     context |= {
         "tasks": [_task(submission, task_id) for task_id in submission.task_versions],
         "faults": [{**fault, "share": fault["cases"] / submission.tasks[fault["task"]]["n"]} for fault in faults],
+        "tags": {name: rows for name in _TAGS if (rows := _tag_rows(submission, name))},
         "filters": filters,
         "query": _query(filters),
         "page": episodes.get_page(request.GET.get("page")),
@@ -45,7 +48,7 @@ def submission_page(request: HttpRequest, id: UUID) -> HttpResponse:
 
 
 def _filters(request: HttpRequest) -> dict[str, str]:
-    filters = {name: request.GET[name] for name in _FILTERS if request.GET.get(name)}
+    filters = {name: request.GET[name] for name in (*_FILTERS, *_TAGS) if request.GET.get(name)}
     if filters.get("marks", "lost") != "lost":
         raise InvalidRequest(f"Unknown marks {quoted(filters['marks'])}. Valid: lost.", "marks")
     return filters
@@ -60,7 +63,19 @@ def _task(submission: Submission, task_id: str) -> Json:
     return {"id": task_id, **submission.tasks[task_id], "kinds": kinds if len(kinds) > 1 else []}
 
 
-def _filtered(episodes: QuerySet[Episode], filters: dict[str, str]) -> QuerySet[Episode]:
+def _tag_rows(submission: Submission, name: str) -> list[Json]:
+    """Skills have no order of their own, so the weakest comes first."""
+    rows = [tag for tag in submission.tags if tag["name"] == name]
+    if name != "skill":
+        return rows
+    return [tag | {"about": SKILLS.get(tag["value"])} for tag in sorted(rows, key=lambda tag: tag["mean"])]
+
+
+def _filtered(submission: Submission, filters: dict[str, str]) -> QuerySet[Episode]:
+    episodes = selectors.worst_first(submission)
+    for name in filters.keys() & set(_TAGS):
+        indexes = {tag["value"]: tag["indexes"] for tag in _tag_rows(submission, name)}
+        episodes = episodes.filter(position__in=indexes.get(filters[name], []))
     if "task" in filters:
         episodes = episodes.filter(task_id=filters["task"])
     if "kind" in filters:
@@ -98,7 +113,7 @@ def episode_page(request: HttpRequest, id: UUID) -> HttpResponse:
 
 def _neighbours(submission: Submission, episode: Episode, filters: dict[str, str]) -> Json:
     """Its place in the list that led to it, or in the whole list if it is not in that one."""
-    order = list(_filtered(selectors.worst_first(submission), filters).values_list("id", flat=True))
+    order = list(_filtered(submission, filters).values_list("id", flat=True))
     if filters and episode.id not in order:
         return _neighbours(submission, episode, {})
     place = order.index(episode.id)

@@ -7,7 +7,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from deskbench.desk import Json, Task
-from deskbench.registry import all_desks, all_tasks, find_task, suite_of_task, task_versions
+from deskbench.registry import SUITES, all_desks, all_tasks, find_task, suite_of_task, task_versions
 from deskbench.rollout import play
 from episodes.models import Episode, Grade, Persona, Step
 from episodes.transcript import transcript_context
@@ -25,7 +25,7 @@ def _as_ranked(task: Task) -> Task:
 @require_safe
 def tasks_page(request: HttpRequest) -> HttpResponse:
     desks = [
-        (desk, sorted(map(_as_ranked, desk.offered_tasks.values()), key=lambda task: task.suite != "hard"))
+        (desk, sorted(map(_as_ranked, desk.offered_tasks.values()), key=lambda task: [*SUITES, None].index(task.suite)))
         for desk in all_desks()
     ]
     return render(request, "leaderboard/tasks.html", {"desks": desks})

@@ -4,10 +4,12 @@ from django import template
 from django.conf import settings
 
 from deskbench import __version__
+from evaluations.reports import markup
 from leaderboard.suites import read_versions
 
 register = template.Library()
 _NONE = "–"
+_LANGUAGES = {"en": "English", "hinglish": "Hinglish", "hi": "Hindi"}
 
 
 @register.filter
@@ -35,6 +37,21 @@ def dollars(value: float | None) -> str:
 @register.filter
 def percent(share: float) -> str:
     return f"{100 * share:.1f}%"
+
+
+@register.filter
+def perfect(share: float | None) -> str:
+    return _NONE if share is None else percent(share)
+
+
+@register.filter
+def amount(value: float | None) -> str:
+    return _NONE if value is None else markup.amount(value)
+
+
+@register.filter
+def tag_value(value: str) -> str:
+    return _LANGUAGES.get(value, spaced(value))
 
 
 @register.filter

@@ -9,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from deskbench.audit import Finding, audit_task
-from deskbench.registry import all_tasks, find_task, task_name
+from deskbench.registry import SUITE_TASKS, SUITES, all_tasks, find_task, task_name
 from deskbench_config.management.index import SUMMARIES
 from deskbench_config.management.plain import CommandFailed, PlainCommand, for_django
 
@@ -21,7 +21,9 @@ class Plain(PlainCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--cases", type=int, default=500, help="For each task. Default: %(default)s.")
-        parser.add_argument(
+        chosen = parser.add_mutually_exclusive_group()
+        chosen.add_argument("--suite", choices=SUITES, help="Only this suite's tasks.")
+        chosen.add_argument(
             "--task", action="append", help="Such as live_call or live_call@1; repeatable. Default: the newest of all."
         )
         parser.add_argument("--seed", type=int, default=0, help="Another seed draws other cases.")
@@ -30,7 +32,8 @@ class Plain(PlainCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         if not 1 <= options["cases"] <= MAX_CASES:
             raise CommandFailed(f"--cases must be from 1 to {MAX_CASES}.")
-        tasks = [find_task(task_id) for task_id in options["task"] or all_tasks()]
+        named = SUITE_TASKS[options["suite"]] if options["suite"] else options["task"]
+        tasks = [find_task(task_id) for task_id in named or all_tasks()]
         progress = Console(stderr=True)
         findings = [
             finding._replace(task=task_name(task))

@@ -14,7 +14,7 @@ from deskbench.agents.flags import add_model_flags, agent_from_flags, describe_a
 from deskbench.agents.model import DEFAULT_TIMEOUT
 from deskbench.desk import Json
 from deskbench.errors import DeskbenchError
-from deskbench.registry import SUITES, suite_tasks
+from deskbench.registry import DEFAULT_SUITE, SUITES, suite_tasks
 from deskbench.submit import EntryDetails, submit
 from deskbench.text import one_line
 from deskbench_config.management.index import SUMMARIES
@@ -32,13 +32,14 @@ class Plain(PlainCommand):
         player = parser.add_mutually_exclusive_group(required=True)
         player.add_argument("--model", help="A model at API_BASE_URL, with OPENAI_API_KEY or HF_TOKEN.")
         player.add_argument("--agent", help="A built-in agent, package.module:callable, or an HTTP agent's URL.")
-        parser.add_argument("--suite", choices=SUITES, default=SUITES[0], help="Default: %(default)s.")
+        parser.add_argument("--suite", choices=SUITES, default=DEFAULT_SUITE, help="Default: %(default)s.")
         parser.add_argument("--name", "--label", help="The entry's name on the board. Default: the model's or agent's.")
         parser.add_argument("--organisation", "--organization", default="")
         parser.add_argument("--link", default="", help="A page about the entry.")
         parser.add_argument("--concurrency", type=int, default=8, help="Cases at once. Default: %(default)s.")
         parser.add_argument("--timeout", type=float, help=f"Seconds for one reply. Default: {DEFAULT_TIMEOUT:.0f}.")
         add_model_flags(parser.add_argument)
+        parser.add_argument("--no-tokens", action="store_true", help="Do not tell the site the tokens per case.")
         parser.add_argument("--new", action="store_true", help="Do not resume an open submission of this name.")
         parser.add_argument("--json", action="store_true", help="Print the finished submission as JSON.")
 
@@ -62,8 +63,9 @@ class Plain(PlainCommand):
                 raise CommandFailed("Name the entry with --name: the board should not show your agent's address.")
             details = {name: options[name] or "" for name in ("suite", "model", "organisation", "link")}
             entry = EntryDetails(options["name"] or agent.name, **details)
+            how = options["concurrency"], options["new"], not options["no_tokens"]
             try:
-                submission = asyncio.run(submit(url, key, agent, entry, bar, options["concurrency"], options["new"]))
+                submission = asyncio.run(submit(url, key, agent, entry, bar, *how))
             except DeskbenchError as error:
                 advice = f"\n{_how_to_resume(options)}" if bar.tasks else ""
                 raise CommandFailed(one_line(str(error)) + advice) from None
@@ -104,8 +106,15 @@ def _summary(submission: Json) -> str:
     place = f", rank {submission['rank']} among community entries" if submission["rank"] else ""
     lines = [f"{submission['name']} on {submission['suite']}{place}"]
     lines += [row(task_id, task["mean"], task["ci95"]) for task_id, task in submission["tasks"].items()]
-    lines += [row("score", submission["score"], submission["ci95"]), submission["page"]]
-    return "\n".join(map(one_line, lines))
+    lines += [row("score", submission["score"], submission["ci95"])]
+    # A site of an earlier release gives none of these.
+    if (perfect := submission.get("perfect")) is not None:
+        lines.append(f"  {'perfect cases':<22}{perfect:.1%}")
+    if tokens := submission.get("tokens_per_case"):
+        lines.append(f"  {'tokens':<22}{tokens:,.0f} per case")
+    for name, figure in submission.get("figures", {}).items():
+        lines.append(f"  {name.replace('_', ' '):<21} {figure['mean']:,.0f} per case")
+    return "\n".join(map(one_line, [*lines, submission["page"]]))
 
 
 __getattr__ = for_django(Plain)
