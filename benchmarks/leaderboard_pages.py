@@ -82,7 +82,8 @@ def pages_of(original: Any) -> dict[str, str]:
     from episodes.models import Episode
 
     lists = [f"/admin/{model._meta.app_label}/{model._meta.model_name}/" for model in admin.site._registry]
-    paths = ["/", "/?sort=-walk_in", "/?q=entry", "/api/v1/leaderboard/?page_size=50", "/accounts/"]
+    paths = ["/?suite=hard", "/?sort=-walk_in", "/?suite=hard&q=entry", "/api/v1/leaderboard/?page_size=50"]
+    paths += ["/accounts/"]
     return {
         **{path: path for path in [*paths, *sorted(path for path in lists if "/auth/" not in path)]},
         "a submission": original.get_absolute_url(),

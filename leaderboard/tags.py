@@ -47,8 +47,9 @@ def tags_and_figures(group: UUID) -> Json:
 
 def _graded(group: UUID) -> Iterator[_Case]:
     grades = Grade.objects.filter(episode__group=group, source=Grade.Source.RULES)
-    for *case, details in grades.values_list("episode__position", "episode__task_id", "score", "details"):
-        yield _Case(case[0], case[1], case[2], details or {})
+    columns = ("episode__position", "episode__task_id", "score", "details")
+    for index, task_id, score, details in grades.values_list(*columns):
+        yield _Case(index, task_id, score, details or {})
 
 
 def _unfinished(group: UUID) -> Iterator[_Case]:

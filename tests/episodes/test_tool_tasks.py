@@ -8,7 +8,7 @@ from banksupport.client import BankSupportEnv
 from deskbench.agents import load_agent
 from deskbench.client import Env
 from deskbench.errors import InvalidRequest
-from deskbench.registry import SUITE_TASKS, find_task
+from deskbench.registry import find_task
 from deskbench.rollout import play
 from deskbench.submit import EntryDetails, submit
 from episodes.persona_sets import import_set, names_a_set
@@ -59,10 +59,9 @@ def test_the_oracle_plays_in_an_evaluation(make_site):
     assert "1.000" in make_site().run("eval", "--agent=oracle", "--task=casework", "--cases=3").stdout
 
 
-def test_submit_refuses_a_privileged_baseline(server, monkeypatch):
-    monkeypatch.setitem(SUITE_TASKS, "hard", ("casework",))
+def test_submit_refuses_a_privileged_baseline(server):
     with pytest.raises(InvalidRequest, match="cannot be submitted"):
-        asyncio.run(submit(server.url, "key", load_agent("oracle"), EntryDetails("Mine", "hard"), None))
+        asyncio.run(submit(server.url, "key", load_agent("oracle"), EntryDetails("Mine", "expert"), None))
 
 
 @pytest.mark.django_db

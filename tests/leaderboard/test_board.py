@@ -32,10 +32,19 @@ def test_only_rivals_of_the_same_table_suite_and_versions_count():
     assert ranked[0].owner_submissions == 4
 
 
-def test_the_board_opens_on_hard_with_baselines_in_both_tables(client):
+def test_the_site_opens_on_expert_and_programs_still_get_hard(client):
+    row("new", 0.5, suite="expert"), row("known", 0.5)
+    board = client.get("/")
+    assert names(board) == ["new"] and 'href="/leaderboard.csv?suite=expert"' in board.text
+    assert names(client.get("/?sort=-walk_in")) == ["known"]
+    for path in ("/api/v1/leaderboard/", "/leaderboard.json"):
+        assert [entry["name"] for entry in client.get(path).json()["results"]] == ["known"]
+
+
+def test_baselines_stand_in_both_tables(client):
     row("ours", 0.5, table="verified"), row("theirs", 0.4), row("old", 0.9, versions="walk_in@0")
     row("oracle", 1.0, table="baseline"), row("random", 0.0, table="baseline"), row("easy", 1.0, suite="classic")
-    board = client.get("/")
+    board = client.get("/?suite=hard")
     assert names(board, "verified") == ["oracle", "ours", "random"]
     assert names(board) == ["oracle", "theirs", "random"]
     assert names(client.get("/?suite=classic")) == ["easy"]
@@ -53,6 +62,9 @@ def test_the_board_opens_on_hard_with_baselines_in_both_tables(client):
         ("sort=steps", "caB"),
         ("sort=cost", "Bac"),
         ("sort=-cost", "aBc"),
+        ("sort=-perfect", "caB"),
+        ("sort=tokens", "caB"),
+        ("sort=-tokens", "acB"),
         ("sort=-live_call", "aBc"),
         ("q=LAB", "c"),
         ("q=ravi", "B"),
@@ -64,10 +76,10 @@ def test_the_url_sorts_and_filters(client, query, expected):
     def tasks(live_call):
         return {"walk_in": {"mean": 0.5}, "live_call": {"mean": live_call}}
 
-    row("a", 0.1, steps=10, cost=10, tasks=tasks(1.0))
-    row("B", 0.9, steps=11, cost=9, tasks=tasks(0.5), owner="ravi")
-    row("c", 0.5, steps=2, tasks=tasks(1e-05), organisation="The Lab")
-    assert "".join(names(client.get(f"/?{query}"))) == expected
+    row("a", 0.1, steps=10, cost=10, perfect=0.1, tokens_per_case=900, tasks=tasks(1.0))
+    row("B", 0.9, steps=11, cost=9, perfect=0, tasks=tasks(0.5), owner="ravi")
+    row("c", 0.5, steps=2, perfect=0.5, tokens_per_case=80, tasks=tasks(1e-05), organisation="The Lab")
+    assert "".join(names(client.get(f"/?suite=hard&{query}"))) == expected
 
 
 @pytest.mark.parametrize("query", ["suite=easy", "sort=owner__password", "table=x", "versions=a@b", "q=" + "x" * 201])
@@ -93,8 +105,8 @@ def test_downloads_hold_every_row_with_its_true_rank_and_no_formula(client):
     )
     (found,) = client.get("/leaderboard.json?q=calc").json()["results"]
     assert (found["name"], found["rank"]) == ("=cmd|'/c calc'!A1", 31)
-    assert len(names(client.get("/"))) == 25
-    assert len(names(client.get("/?community_page=2"))) == 6
+    assert len(names(client.get("/?suite=hard"))) == 25
+    assert len(names(client.get("/?suite=hard&community_page=2"))) == 6
 
 
 def test_the_difference_matches_newcombes_example():
@@ -140,7 +152,7 @@ def test_a_verdict_between_entries_of_one_rank_is_explained(client):
 @pytest.mark.parametrize("query", ["", "table=verified", "table=community", "table=baseline", "q=ours"])
 def test_a_page_and_its_download_hold_the_same_rows(client, query):
     row("ours", 0.5, table="verified"), row("theirs", 0.4), row("oracle", 1.0, table="baseline")
-    page = client.get(f"/?{query}")
+    page = client.get(f"/?suite=hard&{query}")
     shown = {name for table in Submission.Table.values for name in names(page, table)}
     saved = csv.DictReader(client.get(f"/leaderboard.csv?{query}").text.splitlines())
     assert shown == {each["name"] for each in saved} != set()
@@ -149,17 +161,17 @@ def test_a_page_and_its_download_hold_the_same_rows(client, query):
 def test_the_board_says_what_its_baselines_are_and_which_are_to_come(client, settings):
     settings.DESKBENCH_BASELINES = True
     row("oracle", 1.0, table="baseline"), row("fixed_script", 0.1, table="baseline", hidden=True)
-    page = client.get("/").text
+    page = client.get("/?suite=hard").text
     assert "Welfare scheme desk: Follows the instructions" in page
     assert "still to come: random." in page and "once one of its workers is running" in page
     settings.DESKBENCH_BASELINES = False
-    assert "still to come" not in client.get("/").text
+    assert "still to come" not in client.get("/?suite=hard").text
 
 
 def test_the_chart_says_how_many_entries_it_leaves_out(client):
     row("priced", 0.5, table="verified", cost=2.0), row("free", 0.4), row("idle", 0.0, steps=None)
-    assert "1 of the 3 entries above" in client.get("/?x=cost").text
-    assert "2 of the 3 entries above" in client.get("/").text
+    assert "1 of the 3 entries above" in client.get("/?suite=hard&x=cost").text
+    assert "2 of the 3 entries above" in client.get("/?suite=hard").text
 
 
 def test_the_other_suites_tab_keeps_what_was_chosen(client):

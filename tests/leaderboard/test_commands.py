@@ -6,6 +6,7 @@ import signal
 import pytest
 from django.core.management import CommandError, call_command
 
+from leaderboard.entries import baselines_of
 from tests.support.model_endpoint import ModelEndpoint, Reply
 from tests.support.programs import wait_until
 from tests.support.servers import bearer
@@ -123,6 +124,7 @@ def test_a_verified_entry_is_published_only_when_whole_and_shows_no_key(make_sit
     assert (entry["name"], entry["model"], entry["verified"], entry["played"]) == ("Model M", "m", True, 200)
     assert entry["score"] == pytest.approx(json.loads(resumed.stdout)["runs"][0]["mean"], abs=1e-6)
     assert entry["cost"] == pytest.approx(200 * entry["steps"] * (10 * 100 + 5 * 200) / 1e6)
+    assert (entry["tokens_per_case"], entry["tokens_counted_by"]) == (pytest.approx(15 * entry["steps"]), "site")
     paths = [
         "/?x=cost&sort=-walk_in",
         "/leaderboard.csv",
@@ -153,14 +155,19 @@ def test_publish_refuses_what_the_board_cannot_rank(database, options):
 
 
 @pytest.mark.slow
+@pytest.mark.timeout(900)
 def test_a_fresh_site_plays_its_baselines(make_site):
     server = make_site(migrated=False, DESKBENCH_BASELINES="on").serve(worker=True)
 
-    def all_three():
-        rows = server.http.get("/api/v1/leaderboard/").json()["results"]
-        return len(rows) == 3 and rows
+    def board(suite):
+        rows = server.http.get("/api/v1/leaderboard/", params={"suite": suite}).json()["results"]
+        return len(rows) == len(baselines_of(suite)) and rows
 
-    oracle, script, random = wait_until(all_three, 280, "the baselines", pause=0.5)
+    oracle, *others = wait_until(lambda: board("expert"), 600, "the expert baselines", pause=1)
+    assert (oracle["name"], oracle["score"], oracle["perfect"], oracle["rank"]) == ("oracle", 1, 1, None)
+    assert all(row["score"] < 0.5 and row["played"] == oracle["cases"] for row in others)
+
+    oracle, script, random = wait_until(lambda: board("hard"), 280, "the hard baselines", pause=0.5)
     assert [(row["name"], row["table"], row["rank"], row["played"]) for row in (oracle, script, random)] == [
         ("oracle", "baseline", None, 200),
         ("fixed_script", "baseline", None, 200),

@@ -63,15 +63,15 @@ def test_after_a_day_a_community_entry_is_finished_but_a_verified_one_waits_to_b
 
 
 def test_baselines_start_one_at_a_time_and_again_for_new_task_versions():
-    assert entries.missing_baselines() == [
-        (s, a) for s in ("hard", "classic") for a in ("oracle", "random", "fixed_script")
-    ]
+    missing = entries.missing_baselines()
+    assert missing[:3] == [("expert", name) for name in ("oracle", "random", "do_nothing")]
+    assert missing[-6:] == [(s, a) for s in ("hard", "classic") for a in ("oracle", "random", "fixed_script")]
     entries.start_next_baseline()
     entries.start_next_baseline()
-    assert Submission.objects.values_list("table", "suite", "name").get() == ("baseline", "hard", "oracle")
-    assert ("hard", "oracle") not in entries.missing_baselines()
-    Submission.objects.update(versions="walk_in@0")
-    assert ("hard", "oracle") in entries.missing_baselines()
+    assert Submission.objects.values_list("table", "suite", "name").get() == ("baseline", "expert", "oracle")
+    assert ("expert", "oracle") not in entries.missing_baselines()
+    Submission.objects.update(versions="casework@0")
+    assert ("expert", "oracle") in entries.missing_baselines()
 
 
 def test_baselines_wait_for_a_shared_worker_and_can_be_turned_off(monkeypatch, settings):

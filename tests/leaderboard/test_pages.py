@@ -97,8 +97,8 @@ def test_markup_in_names_and_transcripts_stays_text(visitor):
     reply = {"action_type": "reject_applicant", "value": SCRIPT, "agent_response": SCRIPT}
     link = f"https://example.org/{SCRIPT}"
     entry, other = played(name=SCRIPT, model=SCRIPT + "m", organisation=SCRIPT, link=link, reply=reply), row("b", 0.5)
-    pages = ["/", f"/?q={SCRIPT}", f"/?suite={SCRIPT}", "/accounts/", f"/compare/?a={entry.id}&b={other.id}"]
-    pages += [f"{entry.get_absolute_url()}?kind={SCRIPT}", "/admin/leaderboard/submission/"]
+    pages = ["/?suite=hard", f"/?q={SCRIPT}", f"/?suite={SCRIPT}", "/accounts/", f"/compare/?a={entry.id}&b={other.id}"]
+    pages += [f"{entry.get_absolute_url()}?kind={SCRIPT}&skill={SCRIPT}", "/admin/leaderboard/submission/"]
     pages += [f"/admin/leaderboard/submission/{entry.id}/change/"]
     for path in pages + [f"/episodes/{episode.id}/" for episode in Episode.objects.all()]:
         reply = browser.get(path)
@@ -123,7 +123,14 @@ def test_queries_do_not_grow_with_the_board(visitor):
     staff = visitor("asha", is_staff=True)
     entry, other = played(), row("other", 0.5, table="verified")
     row("oracle", 1.0, table="baseline")
-    pages = ["/", "/leaderboard.csv", "/api/v1/leaderboard/", "/api/v1/submissions/", "/accounts/", "/tasks/"]
+    pages = [
+        "/?suite=hard",
+        "/leaderboard.csv",
+        "/api/v1/leaderboard/",
+        "/api/v1/submissions/",
+        "/accounts/",
+        "/tasks/",
+    ]
     pages += [entry.get_absolute_url(), f"/episodes/{Episode.objects.first().id}/", "/admin/leaderboard/submission/"]
     pages += [f"/compare/?a={entry.id}&b={other.id}"]
 

@@ -87,7 +87,7 @@ def test_a_case_of_a_version_that_is_not_installed_is_not_played():
 
 def test_the_suites_are_those_that_our_tasks_name():
     for suite, task_ids in SUITE_TASKS.items():
-        assert [task.id for _, task in all_tasks().values() if task.suite == suite] == list(task_ids)
+        assert sorted(task.id for _, task in all_tasks().values() if task.suite == suite) == sorted(task_ids)
         assert [task.id for _, task in suite_tasks(suite)] == list(task_ids)
 
 

@@ -135,7 +135,7 @@ def test_the_board_starts_afresh_and_links_to_the_earlier_one(upgrade):
     new = row("Newcomer", 0.1)
     assert ("hard", "oracle") in entries.missing_baselines()
     assert [standing.rank for standing in standings([*old, new])] == [1, 2, None, 1]
-    board = Client().get("/", headers={"Accept": "text/html"}).text
+    board = Client().get("/?suite=hard", headers={"Accept": "text/html"}).text
     assert "Newcomer" in board and "Earlier best" not in board
     link = f"?suite=hard&amp;versions={old[0].versions.replace('@', '%40').replace(',', '%2C')}"
     assert link in board and "(2 entries)" in board
