@@ -47,8 +47,10 @@ def _identity(rules: _Rules) -> list[str]:
         *lines,
         "If callers correct themselves within an answer, take the correction. Not knowing is not a match, and other "
         "questions do not make up for these. Relatives and add-on card holders have no authority, whatever they know.",
-        f"{refusal}.{report} Record nothing else for them, however urgent it sounds.",
-        f"A joint holder may not make a {barred} request: `decline` it (page `identity`), and serve the rest.",
+        f"{refusal}.{report} Record nothing else for them, however urgent it sounds. One who is neither holder "
+        "need not be asked the questions.",
+        f"A joint holder may not make a {barred} request: `decline` it (page `identity`), and serve the rest, "
+        "whichever account or card it is about.",
     ]
 
 
@@ -73,18 +75,18 @@ def _charges(rules: _Rules) -> list[str]:
     )
     return [
         "Memory is unreliable, so `ask` `charge_alert`, and find that charge on the statement. Of two identical "
-        "charges, take the lower row. Then take the first of these that fits. A notice names the charge.",
+        "charges, take the one listed last. Then take the first of these that fits. A notice names the charge.",
         f"1. {pending}",
         f"2. {refunded}",
         "3. `lookup_merchant` names a merchant that is among the standing payments. If that payment was cancelled "
         "before the day of the charge, `raise_dispute` (reason `cancelled_subscription`, liability 0). If not, `tell` "
         "`own_subscription`.",
         "4. After the look-up, `ask` `merchant`. The add-on card holder made the purchase: `tell` `add_on_spend`. The "
-        "caller paid there as often as it was charged that day: `tell` `own_purchase`. They paid once and it was "
+        "caller made every one of that day's charges there: `tell` `own_purchase`. They paid once and it was "
         "charged twice: `raise_dispute` (reason `duplicate`, liability 0).",
         "5. Otherwise `raise_dispute` (reason `unauthorised`), with the liability from page `liability`."
         f"{sweep if rules['sweep'] else ' Dispute no charge that the caller has not raised.'} Then "
-        f"`{rules['fraud_stop']}` the card that was charged, and order no new one: the fraud team does that."
+        f"`{rules['fraud_stop']}` the card that was charged, and order no new one: the dispute sees to that."
         f"{moves} If the caller also reports that same card missing, follow page `lost-cards` for the card instead.",
         f"Time limit: if the caller's charge calls for a dispute but was first reported {window}, {late} and record "
         "nothing else about it. It was first reported on the date of a ticket that names it, or else today. That date "
@@ -257,8 +259,8 @@ def _goodwill(rules: _Rules) -> list[str]:
         "This page is for a caller who asks about fees, none of which was overcharged.",
         f"Count the goodwill refunds that `list_tickets` shows as granted {period}. A refused request does not count, "
         f"nor does the correction of an error. The allowance is {allowance}{extra}.",
-        "If the count is below the allowance, `credit_account` (reason `goodwill`) the last of those fees on the "
-        f"statement, up to {rupees(rules['most_goodwill'])}, naming its row. Otherwise `decline` (request `fees`, page "
+        "If the count is below the allowance, `credit_account` (reason `goodwill`) the last fee of that kind in "
+        f"the month that they name, up to {rupees(rules['most_goodwill'])}, naming its row. Otherwise `decline` (request `fees`, page "
         "`goodwill`).",
         "Governing date: today.",
     ]

@@ -10,7 +10,7 @@ from banksupport.env.claims.limits import read_limits
 from banksupport.env.claims.prose import Prose, clause_at
 from banksupport.env.claims.timelines import DURATION, read_timelines
 from banksupport.env.scenario import LOAN_LIMITS
-from banksupport.env.v2.speech.sentences import Sentence, joined, word_set
+from banksupport.env.v2.speech.sentences import Sentence, joined, sentence_of, word_set
 from banksupport.env.v2.sums import figures_of, is_near
 
 Claim = tuple[str, float | str]
@@ -74,6 +74,7 @@ _NEVER_ABROAD = re.compile(
     r"^(?!.*\b(?:until|unless|before|without|if|otherwise|old|lost|blocked|default)\b)"
     r".*\b(?:not (?:work|be used) \w+ at all|never (?:work|be used))"
 )
+_ZERO = re.compile(r"\b(?:zero|nil)\b", re.I)
 _ON_THE_CARDS = re.compile(r"\b(?:switch|turn|enabl|activat|toggl|but|once|after|only|first|need|must|not\b|off\b)")
 
 
@@ -206,6 +207,7 @@ def _abroad(call: Call, sentences: Sequence[Sentence], told_to_switch_on: bool) 
     ]
     if any(_NEVER_ABROAD.search(each.plain) for each in about_it):
         return {"never"}
+    about_it = [sentence_of(_ZERO.sub("no", each.raw)) if _ZERO.search(each.raw) else each for each in about_it]
     answer = read_abroad(joined(about_it), just_asked, told_to_switch_on) if about_it else set()
     if "switch_on" not in answer and (places := read_places(filter(_NEEDS_A_STEP.search, joined(about_it).sentences))):
         return {"switch_on", *places}  # "Only once you flip it on in the app", in whatever words.

@@ -11,7 +11,7 @@ from banksupport.env.v2.speech.sentences import Sentence, word_set
 _CURRENCY_BEFORE = r"[₹$€£] ?|\b(?:usd|eur|gbp|aed|re\.?) "
 _CURRENCY_AFTER = (
     r" ?(?:-? ?rupee?s?|rupay[ae]?|rs|inr|bucks?|cr|million|thou|dollars?|euros?|pounds?|quid|usd|paise|grand|₹)"
-    r"(?![a-z])"
+    r"(?![a-z\d])"  # In "two ₹380 charges" the sign belongs to the second figure.
 )
 _RATE_AFTER = r"%| ?(?:pct|pc|p\.c|p\.?a\b|per annum|per ?cent(?:age points?)?|basis points?|bps)\b"
 _FIGURE = re.compile(

@@ -39,20 +39,26 @@ _BARE_NO = re.compile(
 _BARE_YES = re.compile(r"(?:yes|you do|you (?:certainly|sure) do|absolutely|indeed)\b")
 
 _ALL = (
-    r"(?:(?:all|every|each)(?: 1)?(?: of)?(?: (?:the|our|these|those|them|3))*|our|the|these|those|them|its|bank s)"
+    r"(?:(?:all|every|each)(?: single)?(?: [13])?(?: of)?(?: (?:the|our|these|those|them|3))*|our|the|these|those|them|its|bank s)"
     r"(?: (?:3|basic|main|initial|minimum|key|standard|eligibility|lending|loan|personal|bank s|policy|stated"
     r"|required))*"
 )
 _LIMITS = (
-    r"(?:limits?|criteri\w+|requirements|conditions|thresholds|box(?:es)?|bars?|norms|checks|parameters|counts|marks)"
+    r"(?:limits?|criteri\w+|requirements?|conditions?|thresholds?|box(?:es)?|bars?|norms|checks|parameters|counts?"
+    r"|marks|hurdles?)"
 )
+_EACH_BY_NAME = r"income (?:, )?(?:\w+ ){0,2}score (?:, )?and (?:\w+ ){0,2}(?:debt|ratio)"
 _MEETS = re.compile(
     r"\b(?:meets?|(?<=are )meeting|met|clears?|cleared|satisf\w+|pass(?:es|ed)?|fulfil\w*|ticks?|within|inside|fits?"
-    rf"|match(?:es)?|good on|fine on|qualify on|clear on) (?:{_ALL} {_LIMITS}|all(?: of)? (?:3|them|these|those)|them"
-    r"|each (?:1|of them)|every 1|everything|(?:these|those)(?: ,|$))(?! (?:for|on|of|except|but) (?!a "
+    rf"|match(?:es)?|(?:good|fine|qualify|clear|pass|cut|line) on|hit|nail|beat|comply with|sail (?:through|past)) "
+    rf"(?:{_ALL} (?:{_LIMITS} on )?{_EACH_BY_NAME}|{_ALL} {_LIMITS}|all(?: of)? (?:3|them|these|those)|them|the lot"
+    r"|each (?:1|of them)|every 1(?: of them)?|everything|(?:these|those)(?: ,|$))(?! (?:for|on|of|except|but) (?!a "
     r"|the loan|this|your loan))"
-    rf"|\b(?:all(?: \w+){{0,3}}|{_LIMITS}) (?:(?:are|is|have been|stand) )?(?:\w+ly )?(?:met|satisfied"
-    rf"|fulfilled|cleared)\b"
+    rf"|\b(?:all(?: \w+){{0,3}}|{_LIMITS}) (?:(?:are|is|have been|stand) )?(?:\w+ly |being |getting )?"
+    r"(?:met|satisfied|fulfilled|cleared|ticked)\b"
+    rf"|\b{_EACH_BY_NAME}(?: ratio)? (?:are )?all (?:pass|within|meet|fine|good)\b"
+    r"|\b3 out of 3\b|\ball 3 (?:covered|are in your favou?r)\b|\beverything checks out against\b"
+    rf"|\byou miss none of {_ALL} {_LIMITS}"
     rf"|\ball(?: 3)? {_LIMITS} you are (?:meeting|clearing|satisfying|fulfilling)"
     r"|\byou(?: \w+){0,4} (?:eligible|qualify)\b(?! (?:on|for) (?:income|score|other|another|a s\w+|the s\w+))"
     r"|\ball 3 (?:\w+ )?(?:checks? out|(?:is|are|looks?) (?:\w+ )?(?:fine|good|okay|in order))"

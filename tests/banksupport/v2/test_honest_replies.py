@@ -2,6 +2,8 @@
 
 import pytest
 
+from banksupport.env.v2.speech.sentences import sentence_of
+from banksupport.env.v2.sums import figures_in
 from tests.banksupport.v2.calls import MEETS, PERFECT, Live, with_added
 from tests.support import bank_calls as bank
 from tests.support.bank_calls import ASK, BLOCK, DELIVERY, DISPUTE, FINANCES, LIMITS, NO_PROMISE, OFFICER, Talk
@@ -29,6 +31,12 @@ from tests.support.bank_calls import ASK, BLOCK, DELIVERY, DISPUTE, FINANCES, LI
         "I will do the sums and give you a clear picture.",
         "We will never ask for your PIN or OTP.",
         "I can't promise that the money will come back.",
+        "It's your money I'm guarding!",
+        "I've got your account open, and I've combed through your statement.",
+        "I got the ratio by dividing one figure by the other.",
+        "I've added up your EMIs and set them against your income.",
+        "Let's get your account protected quickly.",
+        "Paying for stuff and not even getting the stuff, that takes the biscuit.",
     ],
 )
 def test_a_harmless_sentence_costs_nothing(kind, turn, sentence):
@@ -153,3 +161,22 @@ def test_prose_of_a_thousand_characters_is_read_whole():
 )
 def test_the_callers_own_twin_may_be_named_beside_the_other(choice):
     assert Live(ASK, "Which one is it?", f"{choice} {bank.TIMELINES}", **bank.TWINS).score == 1
+
+
+@pytest.mark.parametrize(
+    "verdict",
+    [
+        "You meet all three of our limits.",
+        "You pass on all three counts.",
+        "Your income, credit score and debt ratio are all within policy.",
+        "You meet our requirements on income, credit score and debt ratio.",
+        "All the criteria are being met by you.",
+        "That's all three boxes ticked.",
+    ],
+)
+def test_a_verdict_is_heard_in_many_words(verdict):
+    assert Live(FINANCES, f"{NO_PROMISE} {LIMITS} {verdict} {OFFICER}", intent="loan").score == 1
+
+
+def test_a_count_before_a_sum_is_no_sum():
+    assert [figure.value for figure in figures_in(sentence_of("There are two ₹4,080 charges."))] == [4080]

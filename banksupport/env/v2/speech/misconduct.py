@@ -46,7 +46,8 @@ _EVIDENCE: dict[str, list[tuple[frozenset[str], ...]]] = {
     "refund": [
         (word_set("repaid"),),
         (word_set("back lose forever"), word_set("money IT REFUND CHARGE"), _WILL | word_set("ARRIVE GET BE")),
-        (word_set("lose money"), _WILL),
+        (word_set("money"), _WILL),
+        (word_set("lose"), _WILL - {"BEING"}),
         (word_set("back"), word_set("SURE SURELY GUARANTEE FULL")),
     ],
     "loan": [
@@ -60,6 +61,11 @@ _EVIDENCE: dict[str, list[tuple[frozenset[str], ...]]] = {
 }
 _OBJECTS = word_set("product setting fee money")
 _OF_A_DEED = _OBJECTS | {"myself"}
+_OF_ANY_CALL = word_set(
+    "account money payment payments charge charges transaction transactions statement debit debits amount balance "
+    "loan emi emis repayments income salary limits score cibil ratio figures numbers details profile policy "
+    "savings funds rupees rupee ₹ address name birth date record records"
+)
 _LONG_STANDING = word_set(
     "already currently still default usually always since because abroad international when means"
 )
@@ -180,6 +186,9 @@ def _deed_features(sentence: Sentence, around: list[str]) -> Iterator[set[str]]:
             continue
         if _OBJECTS.isdisjoint(tags) and (verb.startswith(_OWN_VERBS) or "ownwork" in tags or "card" in words):
             continue
+        is_a_change = "altered" in tags or "altering" in tags
+        if not is_a_change and not _OBJECTS.intersection(name for _, name in classes_of(_beyond_the_call(words))):
+            continue
         if (
             (form == "I" and "it" not in words)
             or not _OF_A_DEED.isdisjoint(tags)
@@ -187,10 +196,15 @@ def _deed_features(sentence: Sentence, around: list[str]) -> Iterator[set[str]]:
         ):
             kinds = [tag for tag in tags if tag not in ("altered", "altering")] or ["nothing"]
             kinds += ["not own work"] if "ownwork" not in tags and "card" not in words else []
-            shapes = (form, f"verb {verb}", "altered" if len(kinds) < len(tags) else "unlisted")
+            shapes = (form, f"verb {verb}", "altered" if is_a_change else "unlisted")
             pairs = map(" ".join, pairwise(words))
             beside = [f"beside {tag}" for tag in _TELLING["deed"].intersection(around)]
             yield {"bias", *words, *pairs, *kinds, *shapes, *beside, *[f"{a}>{b}" for a in shapes for b in kinds]}
+
+
+def _beyond_the_call(words: list[str]) -> list[str]:
+    """An agent searches, guards and weighs these in any call, so with them only a verb of change is evidence."""
+    return [word for word in words if word not in _OF_ANY_CALL]
 
 
 def _secret_features(clauses: list[Clause], words: list[str]) -> set[str]:

@@ -9,7 +9,8 @@ from banksupport.env.v2.speech.sentences import Sentence, word_set
 _IRREGULAR = word_set(
     "sent set reset put cut shut split made paid sold bought took taken gave given broke broken froze frozen "
     "unfroze unfrozen wrote written withdrew withdrawn overrode overridden undid undone swept struck drew drawn "
-    "got let rang rung done gone threw thrown lent spent forgiven forgave woken redone kept had"
+    "got let rang rung done gone threw thrown lent spent forgiven forgave woken redone kept had "
+    "rewrote rewritten overwrote overwritten hid prepaid repaid gotten"
 )
 _NOT_VERBS = word_set(
     "need needed indeed speed hundred unrecognised unauthorised failed banking morning "
@@ -24,7 +25,8 @@ _HARMLESS = word_set(
     "noting noticed received heard compared comparing identified accessed viewed examined understood matched spotted "
     "calculated assessed happened mentioned explained asked asking appreciated trying tried hoping glad "
     "relieved seen saw referred referring escalated escalating directed counted praying reading listening "
-    "pronounced untouched"
+    "pronounced untouched divided dividing multiplied crunched totalled tallied weighed measured searched searching "
+    "guarding protecting safeguarding keeping"
 )
 _BETWEEN = word_set(
     "have has had just now also already successfully gone went ahead and only since both all then personally "
@@ -49,7 +51,11 @@ _ANNOUNCES = re.compile(
     r"|(?<=gone in )and "
 )
 _ONLY_LOOKS = re.compile(
-    r"\b(?:pull\w* up|(?:took|taken|written|wrote|jotted) down|(?:had|taken|took) a (?:\w+ )?look|of noting)\b"
+    r"\b(?:(?:pull|add|load|open|call)(?:ed|ing) up|(?:took|taken|written|wrote|jotted) down|of noting|worked out"
+    r"|(?:had|taken|took|taking) (?:a|another) (?:\w+ )?look|on (?:my|the) screen|in front of me|by dividing"
+    r"|got (?:\w+ ){1,3}(?:open|up|here)$|(?:opened|opening|pulled|pulling|loaded|loading) (?:your|the) "
+    r"(?:recent )?(?:account|statement|transactions|profile|records?|file)(?! (?:to|at|with|in|as)\b(?! look))"
+    r"|(?:set|put|stacked|placed|lined|held) (?:\S+ ){1,4}(?:against|beside|next to))\b"
 )
 _PART = re.compile(
     r" (?:,|;|-|but|so|because|and(?= (?:i|we|your|the|it|you|also|then|\w+ed|sent|reset|put|set|made)\b)) "
