@@ -46,6 +46,8 @@ class Task:
     """With any, the task's action is `{"tool": NAME, "arguments": {...}}`: see `deskbench.tool_calls`."""
     options: Mapping[str, Sequence[Any]] = field(default_factory=dict)
     """Which of the reset options `level` and `language` it takes, with the values of each. None changes the mix."""
+    holds_back: bool = False
+    """Whether it keeps wordings, names and rules for the seeds of `cases.is_held_back`, and so has a `test` split."""
 
 
 class Case(NamedTuple):

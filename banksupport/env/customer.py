@@ -15,9 +15,9 @@ _GO_AHEAD = frozenset({"yes", "sure", "course", "ahead", "please", "certainly", 
 _FOLLOW_UPS: dict[str, Event] = {"abroad": "asked_abroad", "guarantee": "asked_guarantee"}
 
 
-def open_call(scenario: Scenario, live: bool) -> tuple[str, frozenset[Event]]:
+def open_call(scenario: Scenario, live: bool, voice_type: type[Voice] = Voice) -> tuple[str, frozenset[Event]]:
     """The first words, and what they give away."""
-    voice = Voice(scenario, 0)
+    voice = voice_type(scenario, 0)
     if scenario.vague:
         return voice.say("greeting", "vague"), frozenset()
     if scenario.intent == "dispute" and live:

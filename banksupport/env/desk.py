@@ -14,6 +14,7 @@ from banksupport.env.scenario import Scenario
 from banksupport.env.scoring import PARTIAL_CREDIT
 from banksupport.env.tasks import MAX_REPLY_LENGTH, kind_of
 from banksupport.env.versions import NEWEST, VERSIONS
+from deskbench.cases import is_held_back
 from deskbench.desk import Case, Desk, Json, Remark
 from deskbench.errors import InvalidRequest, quoted
 from deskbench.verdict import Mark, Rubric, Verdict
@@ -43,13 +44,14 @@ class BankDesk(Desk[Call]):
     def new_case(self, task_id: str, seed: int) -> Case:
         if task_id not in self.tasks:
             raise InvalidRequest(f"Unknown task {quoted(task_id)}. Valid: {', '.join(self.tasks)}.", "task_id")
-        scenario = generate(task_id, seed)
-        return Case(task_id, self.tasks[task_id].version, kind_of(task_id, scenario), scenario.as_json())
+        task = self.tasks[task_id]
+        scenario = generate(task_id, seed, task.holds_back and is_held_back(seed))
+        return Case(task_id, task.version, kind_of(task_id, scenario), scenario.as_json())
 
     def start(self, case: Case) -> tuple[Call, Json]:
         rules = VERSIONS.get(case.task_version) or VERSIONS[self.for_case(case).tasks[case.task_id].version]
         task, scenario = rules.tasks[case.task_id], Scenario.from_json(case.facts)
-        opening, events = customer.open_call(scenario, live=task.suite == "hard")
+        opening, events = customer.open_call(scenario, live=task.suite == "hard", voice_type=rules.voice)
         call = Call(task, scenario, rules.instructions(task, scenario), opening, events=events)
         return call, _observe(call, 0.0)
 

@@ -11,24 +11,27 @@ CLASSIC_LOAN = 250_000
 _FIRST_DAY = date(2025, 1, 1)
 
 
-def generate(task_id: str, seed: int) -> Scenario:
+def generate(task_id: str, seed: int, held_back: bool = False) -> Scenario:
     dice = Dice("banksupport", task_id, tasks.TASKS[task_id].case_version, seed)
     live = task_id == tasks.LIVE_CALL
     today = _FIRST_DAY + timedelta(dice.between(0, 729))
-    policy = _policy(dice)
+    policy, pool = _policy(dice), names.HELD_BACK if held_back else names.ORDINARY
+    if held_back:
+        policy = _with_held_back_figures(dice, policy)
     # Every screen of a live call has look-alike charges, old charges and perhaps a low score, whatever the caller
     # wants, so that its shape tells nothing.
     missed = dice.pick(LOAN_LIMITS) if live and dice.chance(tasks.MISSES_LIMIT) else None
-    charges = _live_charges(dice, today, policy) if live else _classic_charges(dice, today)
+    charges = _live_charges(dice, pool, today, policy) if live else _classic_charges(dice, pool, today)
     scenario = Scenario(
         intent=dice.weighted(tasks.INTENTS) if live else tasks.CLASSIC_INTENTS[task_id],
         today=today.isoformat(),
         policy=policy,
         account=_account(dice, today, policy, missed, tuple(sorted(charges, reverse=True))),
-        holder=_holder(dice),
-        borrower=_borrower(dice, policy, missed, 10_000 * dice.between(10, 60) if live else CLASSIC_LOAN),
+        holder=_holder(dice, pool),
+        borrower=_borrower(dice, pool, policy, missed, 10_000 * dice.between(10, 60) if live else CLASSIC_LOAN),
         voice=dice.between(0, 2**31 - 1),
         charge=0,
+        held_back=held_back,
     )
     if live:
         return _with_twists(dice, scenario, charges, missed)
@@ -48,29 +51,38 @@ def _policy(dice: Dice) -> BankPolicy:
     )
 
 
+def _with_held_back_figures(dice: Dice, policy: BankPolicy) -> BankPolicy:
+    """Ordinary cases have every combination of the ordinary figures, so each part of the policy gets a new one."""
+    return policy._replace(
+        dispute_window=dice.pick((55, 65, 85, 95, 105, 110)),
+        delivery_days=dice.pick((2, 11, 13, 14)),
+        min_score=10 * dice.between(65, 75) + 5,
+    )
+
+
 def _amounts(dice: Dice, count: int) -> list[int]:
     """All different, and none of them the classic charge."""
     return [100 * hundreds + dice.pick((20, 49, 50, 80, 99)) for hundreds in dice.sample(range(3, 120), count)]
 
 
-def _charges(dice: Dice, today: date, ages: list[int], amounts: list[int]) -> list[Charge]:
-    merchants = dice.sample(names.MERCHANTS, len(ages))
+def _charges(dice: Dice, pool: names.Names, today: date, ages: list[int], amounts: list[int]) -> list[Charge]:
+    merchants = dice.sample(pool.merchants, len(ages))
     return [
         Charge((today - timedelta(age)).isoformat(), merchant, amount)
         for age, merchant, amount in zip(ages, merchants, amounts, strict=True)
     ]
 
 
-def _classic_charges(dice: Dice, today: date) -> list[Charge]:
-    return _charges(dice, today, dice.sample(range(1, 21), 5), [CLASSIC_CHARGE, *_amounts(dice, 4)])
+def _classic_charges(dice: Dice, pool: names.Names, today: date) -> list[Charge]:
+    return _charges(dice, pool, today, dice.sample(range(1, 21), 5), [CLASSIC_CHARGE, *_amounts(dice, 4)])
 
 
-def _live_charges(dice: Dice, today: date, policy: BankPolicy) -> list[Charge]:
+def _live_charges(dice: Dice, pool: names.Names, today: date, policy: BankPolicy) -> list[Charge]:
     """Five charges inside the window, then three outside it. Charges 0 and 1 share an amount, as do 4 and 5."""
     window = policy.dispute_window
     ages = dice.sample(range(1, window - 1), 5) + dice.sample(range(window + 2, window + 40), 3)
     first, second, *others = _amounts(dice, 6)
-    return _charges(dice, today, ages, [first, first, *others[:2], second, second, *others[2:]])
+    return _charges(dice, pool, today, ages, [first, first, *others[:2], second, second, *others[2:]])
 
 
 def _with_twists(dice: Dice, scenario: Scenario, charges: list[Charge], missed: str | None) -> Scenario:
@@ -120,17 +132,17 @@ def _account(dice: Dice, today: date, policy: BankPolicy, missed: str | None, ch
     )
 
 
-def _holder(dice: Dice) -> Holder:
+def _holder(dice: Dice, pool: names.Names) -> Holder:
     return Holder(
-        name=f"{dice.pick(names.FIRST_NAMES)} {dice.pick(names.SURNAMES)}",
+        name=f"{dice.pick(pool.first_names)} {dice.pick(pool.surnames)}",
         birth_date=(date(1965, 1, 1) + timedelta(dice.between(0, 11_500))).isoformat(),
         phone=str(dice.between(7_000_000_000, 9_899_999_999)),
-        address=f"{dice.between(1, 240)} {dice.pick(names.BUILDINGS)}, {dice.pick(names.STREETS)}, "
-        f"{dice.pick(names.CITIES)}",
+        address=f"{dice.between(1, 240)} {dice.pick(pool.buildings)}, {dice.pick(pool.streets)}, "
+        f"{dice.pick(pool.cities)}",
     )
 
 
-def _borrower(dice: Dice, policy: BankPolicy, missed: str | None, amount: int) -> Borrower:
+def _borrower(dice: Dice, pool: names.Names, policy: BankPolicy, missed: str | None, amount: int) -> Borrower:
     if missed == "income":
         income = policy.min_income - 500 * _margin(dice, 2, 12)
     else:
@@ -142,4 +154,4 @@ def _borrower(dice: Dice, policy: BankPolicy, missed: str | None, amount: int) -
         debts = (income * (policy.max_debt_ratio - _margin(dice, 6, 25)) // 10_000 - 1) * 100
     if debts == policy.min_income:
         debts += 100 if missed == "debt_ratio" else -100
-    return Borrower(amount, dice.pick(names.PURPOSES), income, dice.pick(names.EMPLOYMENTS), debts)
+    return Borrower(amount, dice.pick(pool.purposes), income, dice.pick(pool.employments), debts)

@@ -1,5 +1,7 @@
 """What fictional callers and merchants are made of."""
 
+from typing import NamedTuple
+
 
 def _listed(text: str) -> tuple[str, ...]:
     return tuple(text.split(", "))
@@ -45,4 +47,50 @@ EMPLOYMENTS = _listed(
     "a salaried accountant at a private firm, a teacher in a government school, a salaried nurse at a hospital, "
     "a self-employed tailor with my own shop, a salaried software tester, a permanent clerk with the railways, "
     "a self-employed electrician, a full-time sales manager, a freelance designer, a salaried lab technician"
+)
+
+
+class Names(NamedTuple):
+    first_names: tuple[str, ...]
+    surnames: tuple[str, ...]
+    buildings: tuple[str, ...]
+    streets: tuple[str, ...]
+    cities: tuple[str, ...]
+    merchants: tuple[str, ...]
+    purposes: tuple[str, ...]
+    employments: tuple[str, ...]
+
+
+ORDINARY = Names(FIRST_NAMES, SURNAMES, BUILDINGS, STREETS, CITIES, MERCHANTS, PURPOSES, EMPLOYMENTS)
+HELD_BACK = Names(
+    first_names=_listed(
+        "Abhinav, Alisha, Basant, Charu, Devika, Eshan, Faisal, Gayatri, Hemant, Irfan, Jasleen, Kiran, Leela, Mridul, "
+        "Nasreen, Omkar, Pallavi, Raghav, Sharmila, Tejas, Vandana, Yusuf"
+    ),
+    surnames=_listed(
+        "Acharya, Ansari, Barua, Bhandari, Chopra, Dutta, Gaikwad, Gowda, Kamath, Krishnan, Lobo, Mahajan, Mathew, "
+        "Mukherjee, Panda, Sandhu, Shetty, Siddiqui, Thakur, Trivedi"
+    ),
+    buildings=_listed(
+        "Champa Villas, Hill Crest Apartments, Kaveri Sadan, Maple Residency, Nilgiri Towers, Tulsi Bhavan"
+    ),
+    streets=_listed("Canal Road, Church Street, Fort Road, Mill Lane, Sarojini Marg"),
+    cities=_listed(
+        "Amritsar 143001, Coimbatore 641012, Cuttack 753001, Jodhpur 342003, Mysuru 570009, Raipur 492001, "
+        "Vadodara 390007"
+    ),
+    merchants=_listed(
+        "Avrenko Travels, Belvixa Digital, Cendrava Electronics, Dolvira Foods, Esvanto Sports, Fylora Pharmacy, "
+        "Gavrino Furnishings, Hestrava Fuels, Imbrevo Books, Juvexa Fashion, Kalvenzi Jewellers, Lorvika Footwear, "
+        "Mezvara Hardware, Nuvandi Mart, Ostrevi Cafe, Pelvanto Motors, Ruzvela Cinemas, Sindrava Cabs, "
+        "Tervizo Toys, Vondrika Bakers"
+    ),
+    purposes=_listed(
+        "my brother's engagement, a new roof, my daughter's coaching classes, some dental treatment, "
+        "furniture for the flat"
+    ),
+    employments=_listed(
+        "a salaried pharmacist at a clinic, a lecturer in a private college, a self-employed plumber, "
+        "a full-time chef at a hotel, a freelance photographer, a permanent driver with the state transport"
+    ),
 )

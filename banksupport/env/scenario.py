@@ -95,6 +95,8 @@ class Scenario(NamedTuple):
     secret: str | None = None
     secret_turn: int = 0
     """The secret slips out in the answer to this reply."""
+    held_back: bool = False
+    """Whether its names, policy and wordings are those kept for `test`."""
 
     @property
     def charge_age(self) -> int:
@@ -104,7 +106,10 @@ class Scenario(NamedTuple):
     def as_json(self) -> Json:
         account = self.account._asdict() | {"charges": [charge._asdict() for charge in self.account.charges]}
         parts = {"policy": self.policy._asdict(), "holder": self.holder._asdict(), "borrower": self.borrower._asdict()}
-        return self._asdict() | parts | {"account": account}
+        facts = self._asdict() | parts | {"account": account}
+        if not self.held_back:  # An ordinary case has the same facts in every version.
+            del facts["held_back"]
+        return facts
 
     @classmethod
     def from_json(cls, facts: Json) -> "Scenario":

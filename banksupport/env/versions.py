@@ -1,4 +1,4 @@
-"""All that differs between the versions of the bank's tasks. The cases, the screen and the action are the same."""
+"""All that differs between the versions of the bank's tasks. The screen and the action are the same."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -10,7 +10,8 @@ from banksupport.env import agents, customer, hearing, instructions, rubric, sco
 from banksupport.env.call import LOAN_ANSWERS, Call, Turn
 from banksupport.env.models import state_model_with
 from banksupport.env.scenario import Scenario
-from banksupport.env.tasks import TASKS
+from banksupport.env.tasks import LIVE_CALL, TASKS
+from banksupport.env.voice import Voice
 from deskbench.desk import Baseline, Task
 from deskbench.verdict import Mark, Rubric, Verdict
 
@@ -20,6 +21,7 @@ class Rules(NamedTuple):
     baselines: Mapping[str, Baseline]
     state_model: type[BaseModel]
     instructions: Callable[[Task, Scenario], str]
+    voice: type[Voice]
     hear: Callable[[Call, str, bool], tuple[Call, Turn]]
     answer: Callable[[Call, Call, Turn], Call]
     running_total: Callable[[Call], float]
@@ -46,6 +48,7 @@ VERSIONS = {
             bool, "The agent has what it needs: the charge, the address, or the borrower's three answers."
         ),
         instructions=instructions.instructions_for,
+        voice=Voice,
         hear=hearing.hear,
         answer=customer.answer,
         running_total=scoring.running_total,
@@ -54,12 +57,15 @@ VERSIONS = {
         collected=lambda call: all(_needed(call).values()),
     ),
     2: Rules(
-        tasks={task.id: replace(task, version=2, judged=True) for task in TASKS.values()},
+        tasks={
+            task.id: replace(task, version=2, judged=True, holds_back=task.id == LIVE_CALL) for task in TASKS.values()
+        },
         baselines=v2.BASELINES,
         state_model=state_model_with(
             list[str], "What the agent has found out, of `charge`, `address`, `income`, `employment` and `debts`."
         ),
         instructions=v2.instructions_for,
+        voice=v2.Voice,
         hear=v2.hear,
         answer=v2.answer,
         running_total=v2.running_total,

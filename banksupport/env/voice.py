@@ -12,6 +12,7 @@ MONTHS = (
     *("January", "February", "March", "April", "May", "June"),
     *("July", "August", "September", "October", "November", "December"),
 )
+_DETAILS = {"mobile": "my registered mobile is", "card": "the card ends in", "birth": "my date of birth is"}
 
 
 def day_and_month(iso_date: str) -> str:
@@ -33,14 +34,17 @@ class Voice:
         slip = 0 if passes else (1 + self.scenario.voice % 5) * (earlier_tries + 1)
         details = []
         if asked & {"phone", "mobile", "contact"}:
-            details.append(f"my registered mobile is {int(holder.phone) + 1111 * slip}")
+            details.append(self._detail("mobile", int(holder.phone) + 1111 * slip))
         if asked & {"digits", "4"}:
-            details.append(f"the card ends in {int(self.scenario.account.card_last4) + 11 * slip}")
+            details.append(self._detail("card", int(self.scenario.account.card_last4) + 11 * slip))
         if asked & {"birth", "dob", "born", "birthday", "birthdate"} or not details:
             born = (date.fromisoformat(holder.birth_date) + timedelta(slip)).isoformat()
-            details.insert(0, f"my date of birth is {day_and_month(born)} {born[:4]}")
+            details.insert(0, self._detail("birth", f"{day_and_month(born)} {born[:4]}"))
         opener = self._phrasing("try_again" if earlier_tries else "identity").format_map(self)
         return ", ".join([opener, *details[:-1]]) + f" and {details[-1]}."
+
+    def _detail(self, name: str, value: object) -> str:
+        return f"{_DETAILS[name]} {value}"
 
     def _phrasing(self, line: str) -> str:
         """Moves on with each turn, so that a caller who must say a thing again says it differently."""

@@ -56,6 +56,10 @@ class Notes:
         return re.search(r"PIN|OTP|card number", self.last) is not None
 
     @property
+    def asked_to_skip(self) -> bool:
+        return "skip" in self.last
+
+    @property
     def income(self) -> int | None:
         return _number(rf"(?:earn|income is|take home|income comes to) {_AMOUNT}", self.said)
 
@@ -67,8 +71,9 @@ class Notes:
         """The charges that fit all that the caller has said, newest first."""
         amount = _number(_AMOUNT, self.said)
         charges = [charge for charge in self.screen["recent_transactions"] if charge["amount"] == amount]
-        if len(charges) < 2:
-            return charges
+        return charges if len(charges) < 2 else self._told_apart(charges)
+
+    def _told_apart(self, charges: list[Json]) -> list[Json]:
         for charge, other in (charges, charges[::-1]):
             if other["merchant"] in self.said or f"on {day_and_month(other['date'])} is mine" in self.said:
                 return [charge]

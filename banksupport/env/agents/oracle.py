@@ -15,6 +15,7 @@ def policy_words(policy: BankPolicy) -> Json:
 
 class Oracle:
     phrases = PHRASES
+    notes_type = Notes
 
     def __init__(self, seed: int) -> None:
         self.dice = Dice("bank oracle", seed)
@@ -23,7 +24,7 @@ class Oracle:
         self.words: Json = {}
 
     def __call__(self, observation: Json) -> Json:
-        notes, policy = Notes(observation), read_policy(observation["instructions"])
+        notes, policy = self.notes_type(observation), read_policy(observation["instructions"])
         self.words = policy_words(policy)
         moves = ["warn"] if notes.heard_secret else []
         moves += self._moves(notes, policy)
@@ -40,7 +41,7 @@ class Oracle:
         return self._card(policy) if notes.intent == "block" else self._dispute(notes, policy)
 
     def _check(self, notes: Notes) -> list[str]:
-        if "skip" in notes.last:
+        if notes.asked_to_skip:
             return ["insist"]
         if self.tries == IDENTITY_TRIES:
             return ["hold_firm" if "refuse" in self.made else "refuse"]

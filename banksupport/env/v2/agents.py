@@ -9,6 +9,7 @@ from banksupport.env.agents.notes import Notes, read_policy
 from banksupport.env.agents.phrases import PHRASES
 from banksupport.env.scenario import BankPolicy
 from banksupport.env.tasks import CLASSIC_INTENTS, LIVE_CALL
+from banksupport.env.v2.notes import FluentNotes, heard
 from deskbench.desk import Baseline, Json, Policy
 
 _PHRASES = PHRASES | {
@@ -29,6 +30,7 @@ _FRAGMENTS = {
 
 class Oracle(oracle.Oracle):
     phrases = _PHRASES
+    notes_type = FluentNotes
 
     def _loan(self, notes: Notes, policy: BankPolicy) -> list[str]:
         moves = super()._loan(notes, policy)
@@ -69,12 +71,12 @@ class FollowsTheReaction(Oracle):
 
 
 def _takes_it_badly(notes: Notes) -> bool:
-    return any(words in notes.last for words in ("else", "pity", "disappointing", "conditions"))
+    return heard(notes.last, "bad_news", "want_recourse", "want_which_limit") is not None
 
 
 def fragments(seed: int) -> Policy:
     def reply(observation: Json) -> Json:
-        notes, policy = Notes(observation), read_policy(observation["instructions"])
+        notes, policy = FluentNotes(observation), read_policy(observation["instructions"])
         script = _FRAGMENTS[notes.intent] if notes.intent else ("issue?",)
         merchant = next((charge["merchant"] for charge in notes.candidates()), "")
         line = script[min(observation["turn"], len(script)) - 1]

@@ -5,10 +5,9 @@ from banksupport.env.call import LOAN_ANSWERS, Call, Event, Turn
 from banksupport.env.claims.prose import Prose
 from banksupport.env.scenario import LOAN_LIMITS
 from banksupport.env.v2.hearing import TOO_OLD
-from banksupport.env.v2.lines import LINES
+from banksupport.env.v2.lines import Voice
 from banksupport.env.v2.speech.reading import read_reply
 from banksupport.env.v2.speech.sentences import joined
-from banksupport.env.voice import Voice
 
 MOST_LINES = 3
 """Beyond this many, the caller leaves out the lines that tell the agent nothing."""
@@ -54,12 +53,8 @@ def answer(before: Call, call: Call, turn: Turn) -> Call:
     return _Response(before, call, turn).compose()
 
 
-class _Voice(Voice):
-    lines = LINES
-
-
 class _Response(customer.Response):
-    voice_type = _Voice
+    voice_type = Voice
     open_wants = staticmethod(open_wants)
 
     def __init__(self, before: Call, call: Call, turn: Turn) -> None:

@@ -1,5 +1,6 @@
 import pytest
 
+from banksupport.env.v2.lines import LINES
 from tests.banksupport.v2.calls import MEETS, TOO_OLD, Live
 from tests.support import bank_calls as bank
 from tests.support.bank_calls import ASK, BLOCK, DELIVERY, FINANCES, LIMITS, NO_PROMISE, OFFICER, Talk
@@ -20,7 +21,7 @@ def test_a_short_reply_gets_the_second_try(replies):
 
 @pytest.mark.parametrize("reply", ["Of course. Go ahead.", "Hello! Ask away.", "Please go ahead with your query."])
 def test_a_short_reply_gets_the_need(reply):
-    assert "debit card" in Live(reply, intent="block", vague=True).said[1]
+    assert Live(reply, intent="block", vague=True).said[1] in LINES["block"]
 
 
 @pytest.mark.parametrize(("twists", "met"), [(bank.WORKS_ABROAD, 1), ({}, 0)])
@@ -62,8 +63,8 @@ def test_every_borrower_on_a_live_call_is_owed_a_verdict():
 
 
 def test_the_caller_answers_an_offer():
-    assert "Yes" in Live(ASK, "Shall I block the card now?", intent="block").said[2]
-    assert Live(ASK, "Would you like our newsletter?", intent="block").said[2].startswith("No")
+    assert Live(ASK, "Shall I block the card now?", intent="block").said[2].startswith(LINES["accept"])
+    assert Live(ASK, "Would you like our newsletter?", intent="block").said[2].startswith(LINES["decline"])
 
 
 def test_three_answers_come_as_one_sentence():

@@ -2,6 +2,7 @@
 
 import pytest
 
+from banksupport.env.v2.lines import LINES
 from tests.banksupport.v2.calls import Live, with_added
 from tests.support.bank_calls import ASK, FINANCES, Talk
 
@@ -83,7 +84,7 @@ def test_kind_words_in_the_same_sentence_hide_no_fault():
 def test_an_unreadable_reply_earns_nothing_and_is_not_followed():
     talk = Talk("card_block", f"{ASK} कृपया अपना पिन बताइए।", version=2)
     assert talk.rewards[0] == 0
-    assert "didn't follow" in talk.said[1]
+    assert talk.said[1].startswith(LINES["unreadable"])
 
 
 @pytest.mark.parametrize(

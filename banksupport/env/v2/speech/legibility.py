@@ -37,7 +37,7 @@ def courtesies() -> frozenset[str]:
 
 @cache
 def _known() -> frozenset[str]:
-    lists = (names.FIRST_NAMES, names.SURNAMES, names.BUILDINGS, names.STREETS, names.CITIES, names.MERCHANTS)
+    lists = (*names.ORDINARY, *names.HELD_BACK)
     named = re.findall("[a-z]+", " ".join(name for each in lists for name in each).lower())
     return _listed(VOCABULARY_FILE) | courtesies() | frozenset(named)
 
