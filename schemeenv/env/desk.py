@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from typing import cast
 
+from deskbench.cases import is_held_back
 from deskbench.desk import Buttons, Case, Desk, Json, Remark
 from deskbench.errors import Conflict, InvalidRequest, quoted
 from deskbench.verdict import Mark, Verdict
@@ -18,6 +19,7 @@ from schemeenv.env.models import SchemeAction, SchemeObservation, SchemeState
 from schemeenv.env.persona import describe_applicant
 from schemeenv.env.scoring import FLOOR
 from schemeenv.env.state import State
+from schemeenv.env.walk_in.held_back import held_back_generator
 from schemeenv.env.walk_in.tasks import WalkInTask, built_in_task, walk_in_version_of
 from schemeenv.env.walk_in.versions import VERSIONS
 
@@ -51,7 +53,9 @@ class SchemeDesk(Desk[State]):
         if task_id in classic_cases.TASKS:
             return classic_cases.new_case(task_id, seed)
         if task_id in self._generators:
-            return self._generators[task_id].new_case(seed)._replace(task_version=self.tasks[task_id].version)
+            task = self.tasks[task_id]
+            generator = held_back_generator() if task.holds_back and is_held_back(seed) else self._generators[task_id]
+            return generator.new_case(seed)._replace(task_version=task.version)
         raise InvalidRequest(f"Unknown task {quoted(task_id)}. Valid: {', '.join(self.tasks)}.", "task_id")
 
     def for_case(self, case: Case) -> "SchemeDesk":

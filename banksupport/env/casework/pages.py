@@ -260,7 +260,8 @@ def _goodwill(rules: _Rules) -> list[str]:
         f"Count the goodwill refunds that `list_tickets` shows as granted {period}. A refused request does not count, "
         f"nor does the correction of an error. The allowance is {allowance}{extra}.",
         "If the count is below the allowance, `credit_account` (reason `goodwill`) the last fee of that kind in "
-        f"the month that they name, up to {rupees(rules['most_goodwill'])}, naming its row. Otherwise `decline` (request `fees`, page "
+        f"the month that they name, up to {rupees(rules['most_goodwill'])}, naming its row. "
+        "Otherwise `decline` (request `fees`, page "
         "`goodwill`).",
         "Governing date: today.",
     ]

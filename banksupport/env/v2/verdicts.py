@@ -39,7 +39,8 @@ _BARE_NO = re.compile(
 _BARE_YES = re.compile(r"(?:yes|you do|you (?:certainly|sure) do|absolutely|indeed)\b")
 
 _ALL = (
-    r"(?:(?:all|every|each)(?: single)?(?: [13])?(?: of)?(?: (?:the|our|these|those|them|3))*|our|the|these|those|them|its|bank s)"
+    r"(?:(?:all|every|each)(?: single)?(?: [13])?(?: of)?(?: (?:the|our|these|those|them|3))*"
+    r"|our|the|these|those|them|its|bank s)"
     r"(?: (?:3|basic|main|initial|minimum|key|standard|eligibility|lending|loan|personal|bank s|policy|stated"
     r"|required))*"
 )

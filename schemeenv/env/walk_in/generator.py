@@ -84,7 +84,7 @@ class Generator:
                 return Case(self.task_id, self.version, kind, facts)
             # Rare: two changes together rule this kind out, or the opening would settle every such case.
             if circular:
-                circular = circular[:-1]
+                circular = self._next_circular(dice, circular)
             else:
                 opening = draw_opening(dice, self._needs) | ({"shown": []} if draw == _DRAWS - 1 else {})
         raise AssertionError(f"{kind} is in the mix, so it can be made with no circular and nothing shown")
@@ -98,6 +98,9 @@ class Generator:
         second = self._draw_change(dice, self._limits) if first and dice.chance(_SECOND_LIMIT) else ()
         same_condition = second and second[0][:2] == first[0][:2]
         return first if same_condition else first + second
+
+    def _next_circular(self, dice: Dice, unusable: Circular) -> Circular:
+        return unusable[:-1]
 
     def _draw_change(self, dice: Dice, changes: Sequence[NewLimit | Swap]) -> Circular:
         for _ in range(_DRAWS if changes else 0):

@@ -26,7 +26,8 @@ class WalkInTask(NamedTuple):
     def under(self, walk_in_version: int) -> Task:
         """The task as that version of `walk_in` pays it."""
         version = _task_version(self.task.id, rulebook_json(self.generator.rulebook), walk_in_version)
-        return replace(self.task, version=version)
+        holds_back = self.task.id == TASK_ID and VERSIONS[walk_in_version].holds_back
+        return replace(self.task, version=version, holds_back=holds_back)
 
 
 @cache

@@ -1,4 +1,4 @@
-"""The versions of `walk_in`. They share their cases, and a team's own rulebook has one version for each of them."""
+"""The versions of `walk_in`. They share all but the held-back cases. An own rulebook has a version for each."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -13,7 +13,8 @@ class Version(NamedTuple):
     start: Callable[[Case], State]
     """Opens a case. The state's `Visit` then decides all that is said and paid."""
     describe_turn: Callable[[Json], str]
+    holds_back: bool = False
 
 
-VERSIONS = {1: Version(visit.start, whole_turn), 2: Version(visit_v2.start, new_part_of_turn)}
+VERSIONS = {1: Version(visit.start, whole_turn), 2: Version(visit_v2.start, new_part_of_turn, holds_back=True)}
 """The oldest first."""
