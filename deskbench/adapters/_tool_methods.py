@@ -7,7 +7,7 @@ from inspect import Parameter, Signature
 from keyword import iskeyword
 from typing import Any, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, TypeAdapter
 
 from deskbench.desk import Json, Tool, ToolSpec
 from deskbench.errors import InvalidRequest
@@ -86,4 +86,21 @@ def _described(method: Method, name: str, summary: str, arguments: dict[Paramete
     method.__annotations__ = {argument.name: argument.annotation for argument in arguments} | {"return": str}
     lines = "".join(f"\n    {argument.name}: {help}" for argument, help in arguments.items())
     method.__doc__ = f"{summary}\n\nArgs:{lines}"
+    method.described = summary, arguments  # type: ignore[attr-defined]
     return method
+
+
+def schema_of(method: Method) -> Json:
+    """The tool as TRL shows it to a model. TRL asks `transformers`, which a server that exports does not have."""
+    summary, arguments = method.described  # type: ignore[attr-defined]
+    properties = {}
+    for argument, help in arguments.items():
+        schema = TypeAdapter(argument.annotation).json_schema()
+        # Pydantic sorts the keys, and writes a single value as `const`.
+        kind = {"type": schema.pop("type")} if "type" in schema else {}
+        values = {"enum": [schema.pop("const")]} if "const" in schema else {}
+        properties[argument.name] = {**kind, **values, **schema, "description": help}
+    required = [argument.name for argument in arguments if argument.default is Parameter.empty]
+    parameters = {"type": "object", "properties": properties, **({"required": required} if required else {})}
+    function = {"name": method.__name__, "description": summary, "parameters": parameters, "return": {"type": "string"}}
+    return {"type": "function", "function": function}

@@ -10,19 +10,22 @@ from deskbench.adapters._cases import name_cases, row_options
 from deskbench.adapters._extras import needs
 from deskbench.adapters._graded_env import GradedEnv
 from deskbench.adapters._tool_methods import Method, declared_tool, kind_of_action, take_action
+from deskbench.adapters._trl_exports import load_export
+from deskbench.adapters._trl_lengths import completion_length
+from deskbench.adapters.trl_chat import SYSTEM, opening_text, result_text
 from deskbench.desk import Json, Tool
 from deskbench.errors import DeskbenchError, InvalidRequest
 from deskbench.options import read_options
 from deskbench.registry import find_task, get_desk
-from deskbench.tool_calls import CASE_OVER, NATIVE_NOTE
+from deskbench.tool_calls import CASE_OVER
 
 if TYPE_CHECKING:
     from datasets import Dataset
 
-__all__ = ["DeskTools", "SchemeTools", "dataset", "environment_factory"]
+__all__ = ["DeskTools", "SchemeTools", "completion_length", "dataset", "environment_factory", "load_export"]
 
 _PROMPT = (
-    {"role": "system", "content": f"{NATIVE_NOTE} Stop when the case is over."},
+    {"role": "system", "content": SYSTEM},
     {"role": "user", "content": ""},  # The trainer adds what `reset` returns.
 )
 
@@ -88,7 +91,7 @@ class DeskTools:
             raise InvalidRequest("A row needs `seed`, or `split` and `index`, so that a group plays one case.", "seed")
         self._failure = None
         self._env.reset(seed=seed, split=split, index=index, **row_options(row))
-        return f"{self._env.observation['instructions']}\n\n{self._env.message}"
+        return opening_text(self._env.desk, self._env.observation)
 
     def get_reward(self) -> float:
         """The score, or 0 if the model stopped before the end."""
@@ -109,7 +112,7 @@ class DeskTools:
             # The trainer shows a tool's error to the model and goes on, so a lost server would be learnt as a 0.
             self._failure = failure
             raise
-        return f"{self._env.message}\n{CASE_OVER}" if self._env.verdict else self._env.message
+        return result_text(self._env.desk, self._env.observation, self._env.verdict is not None)
 
 
 @cache

@@ -73,10 +73,7 @@ class History:
             self.messages.append({"role": "assistant", **stored})
             self._unanswered.extend(stored["tool_calls"])
             return
-        written = usage and "output" in usage and not stored
-        said = without_thoughts(usage["output"]) if usage and written else json.dumps(action, ensure_ascii=False)
-        # Providers refuse an empty turn.
-        self.messages.append({"role": "assistant", "content": shorten(said, _MAX_REMEMBERED_OUTPUT) or "(no reply)"})
+        self.messages.append({"role": "assistant", "content": said_in(action, usage)})
 
     def message_for(self, answer: Answer, completion: Completion) -> Json:
         """A reply with tool calls as it is stored, and shown to the model from then on."""
@@ -108,6 +105,13 @@ class History:
     def _new_id(self, place: int) -> str:
         """Mistral takes only nine letters and digits."""
         return f"c{len(self.messages):05d}{place:03d}"
+
+
+def said_in(action: Json, usage: Json | None) -> str:
+    """A step as a turn of text: what the model wrote, without its thoughts, or else the action as JSON."""
+    written = usage and "output" in usage and not usage.get("message")
+    said = without_thoughts(usage["output"]) if usage and written else json.dumps(action, ensure_ascii=False)
+    return shorten(said, _MAX_REMEMBERED_OUTPUT) or "(no reply)"  # Providers refuse an empty turn.
 
 
 def _signature(name: str, value: Any) -> Json:

@@ -5,7 +5,7 @@ WITH_DATABASE = {
     "compare": "Give the paired difference between two runs, and the cases where they differ most.",
     "create_key": "Print a new API key for an account, which is made if need be.",
     "eval": "Play models and agents on many cases, and report their scores with intervals.",
-    "export": "Write episodes as JSON Lines: whole records, or chats for fine-tuning.",
+    "export": "Write episodes as JSON Lines: whole records, chats or preference pairs.",
     "import_personas": "Import applicants from CSV, xlsx or JSON Lines as a set of walk_in cases.",
     "prune": "Remove old practice episodes. Ranked episodes and those of runs always stay.",
     "regrade": "Judge stored episodes again. Earlier grades are kept.",
