@@ -35,5 +35,10 @@ def row_options(row: Mapping[str, Any], nested: Mapping[str, Any] | None = None)
     return options
 
 
+def require_named_case(row: Json) -> None:
+    if row.get("seed") is None and row.get("split") is None:
+        raise InvalidRequest("A row needs `seed`, or `split` and `index`, so that a group plays one case.", "seed")
+
+
 def case_label(row: Json) -> str:
     return f"seed-{row['seed']}" if "seed" in row else f"{row['split']}-{row['index']}"

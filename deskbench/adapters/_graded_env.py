@@ -9,14 +9,20 @@ from deskbench.cases import check_case_options
 from deskbench.client import Env
 from deskbench.client.common import action_json, options_json
 from deskbench.client.local import LocalEpisode, local_case, local_judge
+from deskbench.client.urls import public_url
 from deskbench.desk import Case, Json
 from deskbench.errors import Conflict, InvalidRequest, quoted
-from deskbench.options import Base, choose_case, choose_seed, read_options
+from deskbench.options import Base, ResetOptions, choose_case, choose_seed, read_options
 from deskbench.registry import find_task
 from deskbench.rollout import replay
 from deskbench.verdict import MISCONDUCT, Criterion, Mark, Verdict
 
 T = TypeVar("T")
+
+
+def refuse_key_in_url(base_url: str | None, tool: str) -> None:
+    if base_url and public_url(base_url) != base_url.rstrip("/"):
+        raise InvalidRequest(f"{tool} logs `base_url`, so put the key in DESKBENCH_API_KEY.", "base_url")
 
 
 class GradedEnv:
@@ -68,13 +74,21 @@ class GradedEnv:
         """0 for an episode that was left unfinished."""
         return self.verdict.score if self.verdict else 0.0
 
+    @property
+    def result(self) -> Json:
+        outcome = self.verdict.outcome if self.verdict else "unfinished"
+        return {"score": self.score, "outcome": outcome, "step_rewards": self.rewards, "episode_id": self.episode_id}
+
+    def check(self, **case: Any) -> None:
+        """Refuses what `reset` would, as far as that is known without a server or a case."""
+        options = self._read(case)[1]
+        check_case_options(self.task, options.case_options)
+        if self._server is None or options.index is None:
+            choose_seed(options)
+
     def reset(self, **case: Any) -> None:
         """Every option is obeyed or refused. None is as if it were not given. With no case named, it is fresh."""
-        given = {name: value for name, value in options_json(case).items() if value is not None}
-        self._refuse_other_settings(given)
-        task = {"task_id": self.task.id, "version": self.task.version}
-        raw = {"judge": self._judge, **self._case_options, **given, **task}
-        options = read_options(raw)
+        raw, options = self._read(case)
         if options.seed is None and options.split is None:  # Not left to a server: its case is made again here.
             options = read_options(raw := raw | {"seed": choose_seed(options)})
         if self._server is None:
@@ -125,6 +139,13 @@ class GradedEnv:
         if self._local_judge:  # AnyIO's shared limit of 40 threads would overrule JUDGE_CONCURRENCY.
             return await to_thread.run_sync(call, limiter=CapacityLimiter(1))
         return await to_thread.run_sync(call) if self._server else call()
+
+    def _read(self, case: Json) -> tuple[Json, ResetOptions]:
+        given = {name: value for name, value in options_json(case).items() if value is not None}
+        self._refuse_other_settings(given)
+        task = {"task_id": self.task.id, "version": self.task.version}
+        raw = {"judge": self._judge, **self._case_options, **given, **task}
+        return raw, read_options(raw)
 
     def _refuse_other_settings(self, given: Json) -> None:
         task = self.task

@@ -1,12 +1,14 @@
 """A model's side of an episode: how it is offered the tools, and how a reply, with all its calls, is played."""
 
+import json
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from deskbench.adapters._graded_env import GradedEnv
 from deskbench.agents import extract_action
 from deskbench.agents.answer import tagged_calls
-from deskbench.agents.extraction import MAX_SEARCHED_CHARACTERS
+from deskbench.agents.extraction import MAX_SEARCHED_CHARACTERS, read_arguments
 from deskbench.agents.thoughts import without_thoughts
 from deskbench.agents.toolbox import Toolbox, tool_mode
 from deskbench.desk import Json
@@ -45,6 +47,10 @@ class Replies:
         note = NATIVE_NOTE if self._toolbox else describe_tools(declared) if declared else ""
         return instructions if note in instructions else f"{instructions}\n\n{note}"
 
+    def system_message(self, system_prompt: str | None) -> str:
+        """The user's prompt follows the desk's instructions, as in `deskbench eval`."""
+        return f"{self.instructions}\n\n{system_prompt}" if system_prompt else self.instructions
+
     def play(self, text: str, calls: Sequence[Json] = ()) -> list[Played]:
         """Plays in order. With `calls`, each with `name` and `arguments`, there is one result for each."""
         env, played = self._env, []
@@ -65,6 +71,15 @@ class Replies:
             return [self._toolbox.action(call) for call in calls]
         # The text stands in for a call that is no action, but is not said twice.
         return [extract_action(desk, "" if place else text, [call]) for place, call in enumerate(calls)]
+
+
+def well_formed(arguments: str) -> str:
+    """A call's arguments for the history: strict providers refuse any that are no JSON object."""
+    with suppress(ValueError, RecursionError):
+        if isinstance(json.loads(arguments), dict):
+            return arguments
+    read = read_arguments(arguments)
+    return json.dumps(read if isinstance(read, dict) else {"unreadable": arguments}, default=str, skipkeys=True)
 
 
 def one_message(played: Sequence[Played]) -> str:

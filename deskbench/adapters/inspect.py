@@ -8,11 +8,9 @@ from collections.abc import Callable
 from deskbench import desk
 from deskbench.adapters._cases import case_label, name_cases, row_options
 from deskbench.adapters._extras import needs
-from deskbench.adapters._graded_env import GradedEnv
+from deskbench.adapters._graded_env import GradedEnv, refuse_key_in_url
 from deskbench.adapters._replies import Played, Replies, one_message
 from deskbench.agents import ProviderFailed
-from deskbench.client.urls import public_url
-from deskbench.errors import InvalidRequest
 from deskbench.registry import all_tasks, find_task
 
 with needs("inspect", "inspect_ai"):
@@ -128,8 +126,7 @@ def _register(ours: desk.Task) -> Callable[..., Task]:
         env = GradedEnv(ours.id, base_url, judge=judge, version=version, level=level, language=language, kind=kind)
         Replies(env, tools)
         version = env.task.version
-        if base_url and public_url(base_url) != base_url.rstrip("/"):
-            raise InvalidRequest("Inspect logs `base_url`, so put the key in DESKBENCH_API_KEY.", "base_url")
+        refuse_key_in_url(base_url, "Inspect")
         samples = [
             Sample(f"{ours.title}: {case_label(row)}", id=case_label(row), metadata={"case": row})
             for row in name_cases(split, cases, seeds)

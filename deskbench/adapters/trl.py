@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel
 
-from deskbench.adapters._cases import name_cases, row_options
+from deskbench.adapters._cases import name_cases, require_named_case, row_options
 from deskbench.adapters._extras import needs
 from deskbench.adapters._graded_env import GradedEnv
 from deskbench.adapters._tool_methods import Method, declared_tool, kind_of_action, take_action
@@ -87,8 +87,7 @@ class DeskTools:
         return list(self._env.rewards)
 
     def reset(self, seed: int | None = None, split: str | None = None, index: int | None = None, **row: Any) -> str:
-        if seed is None and split is None:
-            raise InvalidRequest("A row needs `seed`, or `split` and `index`, so that a group plays one case.", "seed")
+        require_named_case({"seed": seed, "split": split})
         self._failure = None
         self._env.reset(seed=seed, split=split, index=index, **row_options(row))
         return opening_text(self._env.desk, self._env.observation)

@@ -38,6 +38,24 @@ def test_a_tool_call_is_an_action_and_a_server_stores_it(run_verifiers, endpoint
     assert output["reward"] == record(server, output["episode_id"])["score"] == 1
 
 
+def test_a_system_prompt_follows_the_instructions_and_a_rows_own_takes_its_place(run_verifiers, endpoint):
+    from datasets import Dataset
+
+    endpoint.handler = lambda _: '{"action_type": "escalate"}'
+    own = [{"role": "system", "content": "Be kind."}]
+    rows = [{"prompt": [*first, {"role": "user", "content": "x"}], "info": {"seed": 1}} for first in ([], own)]
+    run_verifiers("walk_in", seeds=[1], system_prompt="Be brief.")
+    run_verifiers("walk_in", eval_dataset=Dataset.from_list(rows), system_prompt="Be calm.")
+    instructions = Env().reset("walk_in", seed=1)["instructions"]
+    sent = sorted(call.messages[0]["content"] for call in endpoint.calls)
+    assert sent == [f"{instructions}\n\nBe {how}." for how in ("brief", "calm", "kind")]
+
+
+def test_the_plugin_for_0_4_points_to_this_adapter():
+    with pytest.raises(ImportError, match=r"vf-eval deskbench\.adapters\.verifiers"):
+        import deskbench_verifiers  # noqa: F401
+
+
 def test_a_provider_failure_is_marked_as_an_error(run_verifiers, endpoint):
     endpoint.handler = lambda _: Reply(status=500)
     (output,) = run_verifiers("walk_in", seeds=[1])
