@@ -43,8 +43,9 @@ def oracle_lengths(
             chat[:OPENING_MESSAGES], tools, add_generation_prompt=True, tokenize=False
         )
         whole = tokenizer.apply_chat_template(chat, tools, tokenize=False)
-        names = [call["function"]["name"] for message in chat for call in message.get("tool_calls", ())]
-        if any(whole.count(name) < names.count(name) + 1 for name in names):
+        without_calls = [{key: value for key, value in message.items() if key != "tool_calls"} for message in chat]
+        lesser = (without_calls, tools), (chat, None)
+        if whole in (tokenizer.apply_chat_template(*parts, tokenize=False) for parts in lesser):
             raise InvalidRequest("The tokenizer's chat template leaves out tools or their calls.", "tokenizer")
         before, after = (len(tokenizer.encode(text, add_special_tokens=False)) for text in (prompt, whole))
         yield before, after - before

@@ -45,9 +45,14 @@ class Toolbox:
         values = [value for value in action.values() if isinstance(value, str)]
         for tool in self._kinds.values():
             for value in (*values, ""):
-                if self._desk.read_action(tool.action(value)) == action:
+                if _filled(self._desk.read_action(tool.action(value))) == _filled(action):
                     return {"name": tool.name, "arguments": {tool.argument: value}}
         return None
+
+
+def _filled(action: Json) -> Json:
+    """A tool's argument is text, so the call for a field that was left out has it empty."""
+    return {name: value for name, value in action.items() if value not in (None, "")}
 
 
 def _spec(tool: Tool) -> ToolSpec:

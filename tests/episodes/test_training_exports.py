@@ -102,7 +102,7 @@ def test_pairs_run_on_past_a_page(make_site):
     assert {(row["agent"], row["rejected_agent"]) for row in pairs} == {("oracle", "always_escalate")}
 
 
-def test_an_unpublished_ranked_case_keeps_its_seed_and_kind(make_site):
+def test_an_unpublished_ranked_case_hides_its_seed_and_kind(make_site):
     site = make_site()
     server, owner = site.serve(), bearer(site.create_key("asha"))
     entry = server.http.post("/api/v1/submissions/", json={"name": "Mine", "suite": "hard"}, headers=owner).json()
@@ -120,7 +120,7 @@ def test_datasets_loads_every_row_as_written_though_the_first_megabytes_are_unli
     monkeypatch.setattr("datasets.config.HF_DATASETS_CACHE", tmp_path)
     monkeypatch.setattr("datasets.config.HF_HUB_OFFLINE", True)
     rows = sorted(exported(played, form, "--tools"), key=lambda row: row["level"] or 0)
-    long = rows[0] | {"agent": "x" * 11_000_000}
-    (tmp_path / "rows.jsonl").write_text("".join(json.dumps(row) + "\n" for row in [long, *rows]))
-    loaded = list(load_export(tmp_path / "rows.jsonl"))[1:]
+    first = [rows[0] | {"agent": "x" * 100_000}] * 110
+    (tmp_path / "rows.jsonl").write_text("".join(json.dumps(row) + "\n" for row in [*first, *rows]))
+    loaded = list(load_export(tmp_path / "rows.jsonl"))[len(first) :]
     assert [json.dumps(row) for row in loaded] == [json.dumps(row) for row in rows]

@@ -82,9 +82,9 @@ def test_the_completion_length_holds_perfect_play_of_other_cases_and_is_not_wast
     assert max(sizes) < completion_length(name, byte_tokenizer(WITH_TOOLS), cases=20, **options) < 2 * max(sizes)
 
 
-@pytest.mark.parametrize("tools", ["", "{{ tools | tojson }}"])
-def test_a_template_that_drops_the_calls_is_refused(tools):
-    tokenizer = byte_tokenizer(tools + "{% for message in messages %}{{ message.content }}{% endfor %}")
+@pytest.mark.parametrize("part", [("tools | tojson", "''"), ("message | tojson", "message.content")])
+def test_a_template_that_drops_the_tools_or_the_calls_is_refused(part):
+    tokenizer = byte_tokenizer(WITH_TOOLS.replace(*part))
     for name in ("live_call", "casework", "walk_in", "boundary_fraud"):
         with pytest.raises(InvalidRequest, match="chat template leaves out"):
             completion_length(name, tokenizer)
