@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: serve test lint lock
+.PHONY: serve test test-verifiers lint lock
 
 # Options go in ARGS: make serve ARGS="--port 8000", make test ARGS=tests/episodes
 serve: .venv/installed
@@ -14,6 +14,13 @@ test: .venv/installed-dev
 	env -u PYTHONDONTWRITEBYTECODE $(BIN)/python -m pytest --numprocesses=4 --dist=loadfile --no-loadscope-reorder \
 		$(if $(filter-out 0,$(SLOW)),,-m "not slow") $(ARGS)
 
+# verifiers 0.4 cannot be installed beside the 0.3 of the other tests.
+test-verifiers: | $(BIN)/python
+	$(BIN)/python -m venv .venv/verifiers
+	.venv/verifiers/bin/python -m pip install --quiet --editable '.[verifiers]' 'verifiers>=0.4' \
+		hypothesis psutil pytest pytest-django pytest-timeout
+	.venv/verifiers/bin/python -m pytest tests/verifiers_0_4 $(ARGS)
+
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -21,10 +28,11 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 
 # Needs uv. It keeps every pin that still fits; add ARGS=--upgrade to move them.
-LOCK := uv pip compile --quiet --universal --python-version 3.10 --no-header --no-annotate $(ARGS) pyproject.toml
+LOCK := uv pip compile --quiet --universal --python-version 3.10 --no-header --no-annotate $(ARGS)
 lock:
-	$(LOCK) --group dev --output-file requirements-dev.txt
-	$(LOCK) --constraint requirements-dev.txt --output-file requirements.txt
+	$(LOCK) pyproject.toml --group dev --output-file requirements-dev.txt
+	$(LOCK) pyproject.toml --constraint requirements-dev.txt --output-file requirements.txt
+	$(LOCK) --group light --constraint requirements.txt --output-file requirements-light.txt
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 10) and "Deskbench needs Python 3.10 or later: set PYTHON.")'

@@ -4,6 +4,7 @@ import errno
 import os
 import sys
 from importlib import import_module
+from importlib.util import find_spec
 
 from deskbench import __version__
 from deskbench.errors import DeskbenchError
@@ -18,6 +19,10 @@ def main() -> None:
         _run(sys.argv[1:])
     except DeskbenchError as error:
         sys.exit(f"deskbench: {error}")
+    except ModuleNotFoundError as error:
+        if find_spec("django"):
+            raise
+        sys.exit(f"deskbench: this command needs `{error.name}`, which the light install leaves out: pip install .")
     except KeyboardInterrupt:
         sys.exit(130)
     except BrokenPipeError:

@@ -1,6 +1,7 @@
 """The `JUDGE_*` settings, for a judge that this process calls itself."""
 
 import os
+from importlib.util import find_spec
 from typing import NamedTuple
 
 from deskbench.agents.endpoint import Endpoint
@@ -20,6 +21,8 @@ class JudgeSettings(NamedTuple):
 def judge_settings() -> JudgeSettings:
     if not (model := os.environ.get("JUDGE_MODEL", "").strip()):
         raise InvalidRequest("No judge is configured: set JUDGE_MODEL, and JUDGE_BASE_URL for its endpoint.", "judge")
+    if not find_spec("openai"):
+        raise InvalidRequest("The light install cannot call a judge itself. Run: pip install openai", "judge")
     return JudgeSettings(
         model,
         judge_endpoint(),

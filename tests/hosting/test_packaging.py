@@ -85,6 +85,6 @@ def test_in_a_space_pages_may_be_framed_and_work_behind_the_proxy(make_site):
     assert all(part in page.headers["Set-Cookie"] for part in ("SameSite=None", "Secure"))
 
 
-@pytest.mark.parametrize("name", ["requirements.txt", "requirements-dev.txt"])
+@pytest.mark.parametrize("name", ["requirements.txt", "requirements-dev.txt", "requirements-light.txt"])
 def test_a_lock_holds_only_pins(name):
     assert all(re.fullmatch(r"[\w.-]+==[^ ]+( ; [^/]+)?", line) for line in (ROOT / name).read_text().splitlines())

@@ -92,7 +92,7 @@ def test_a_full_context_scores_zero_and_another_refusal_is_an_error(endpoint, re
 
 
 def test_broken_arguments_use_a_step_and_are_mended_in_the_history(endpoint):
-    endpoint.handler = in_turn(calling(tool_call("read_page", '{"cut off')), FINISH)
+    endpoint.handler = in_turn(calling(tool_call("read_page", '{"cut off', id="call1")), FINISH)
     (trace,) = traces(load_environment("casework", seeds=[1]), endpoint)
     *_, reply, answer = endpoint.calls[1].messages
     assert json.loads(reply["tool_calls"][0]["function"]["arguments"]) == {"unreadable": '{"cut off'}
