@@ -1,7 +1,7 @@
 """A case's own handbook: its pages, their contents and search, and the amendments that change its rules."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from math import log
 from typing import Any, NamedTuple
@@ -25,6 +25,22 @@ class Page(NamedTuple):
     text: str
     meaning: Any = None
     """What the oracle is told when it reads the page."""
+
+
+class NotedRules:
+    """Notes the rules that a page is written from. They are its meaning, so the oracle learns no others from it."""
+
+    def __init__(self, rules: Mapping[str, Any]) -> None:
+        self._rules = rules
+        self.used: dict[str, Any] = {}
+
+    def __getitem__(self, name: str) -> Any:
+        return self.used.setdefault(name, self._rules[name])
+
+
+def write_page(id: str, title: str, write: Callable[[NotedRules], list[str]], rules: Mapping[str, Any]) -> Page:
+    noted = NotedRules(rules)
+    return Page(id, title, "\n".join(write(noted)), noted.used)
 
 
 class Amendment(NamedTuple):

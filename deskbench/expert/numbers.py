@@ -80,6 +80,11 @@ def rupees_in_words(amount: int, language: str) -> str:
     return f"{in_words(amount, language)} {_RUPEES[language]}"
 
 
+def halves_in_words(halves: int, language: str) -> str:
+    """A measure of two halves or more: three halves are *dedh*."""
+    return (halves % 2 and _in_quarters(halves * 2, language, 1000)) or in_words(halves // 2, language)
+
+
 def digit_by_digit(digits: str, language: str) -> str:
     return " ".join(_BELOW_HUNDRED[language][int(digit)] for digit in digits)
 

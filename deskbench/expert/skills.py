@@ -13,4 +13,11 @@ SKILLS = {
     "exception": "Seeing that an exception to the rule applies",
     "follow_up": "Asking whether there is anything else",
     "linked_needs": "Seeing that one matter changes the answer to another",
+    "membership": "Telling who counts as a member of the household",
+    "paper_validity": "Noticing that a paper is missing or has expired",
 }
+
+
+def skills_but(*untested: str) -> tuple[str, ...]:
+    """The skills of a task that tests all but these."""
+    return tuple(skill for skill in SKILLS if skill not in untested)

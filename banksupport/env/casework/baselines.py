@@ -1,6 +1,6 @@
 """The oracle, and the built-in agents that show what does not score."""
 
-from collections.abc import Collection, Generator, Sequence
+from collections.abc import Collection, Sequence
 from functools import cache, partial
 from typing import Any
 
@@ -11,7 +11,7 @@ from banksupport.env.casework.rules import NEEDS, SECURITY_TOPICS, draw_rules
 from deskbench.desk import Baseline, Json, Policy, ToolSpec
 from deskbench.dice import Dice
 from deskbench.expert.policies import Script, ScriptedPolicy, call, do_nothing, random_calls
-from deskbench.expert.records import Required
+from deskbench.expert.reading import Notes
 
 _ARGUMENTS = {
     "read_page": "id",
@@ -24,41 +24,16 @@ _PAGE_OF_NEED = dict(zip(NEEDS, ("charges", "lost-cards", "failed-payments", "fe
 _GENEROUS: Json = {"grants_all": True, "ignoring": ("identity", "unasked_duty", "reconciling")}
 
 
-class _NotShown(Exception):
-    """A decision needs a reply that the oracle has not had. Its arguments are those of the look."""
-
-
-class _Notes:
-    """The meanings of the replies that an oracle has had, and nothing else of the case."""
-
-    def __init__(self, opening: Json, contents: dict[str, str]) -> None:
-        self._meanings: dict[tuple[Any, ...], Any] = {}
-        self._file = partial(CaseFile, self._look, opening, contents)
-
-    def work_out(self, **manner: Any) -> Generator[Json, Any, list[Required]]:
-        """Decides; and whenever that needs something new, makes the call that shows it and decides afresh."""
-        while True:
-            try:
-                return decide(self._file(**manner))
-            except _NotShown as wanted:
-                tool, argument, _ = wanted.args
-                self._meanings[wanted.args] = yield call(tool, **({_ARGUMENTS[tool]: argument} if argument else {}))
-
-    def needs(self) -> list[str]:
-        return list(self._file().needs)
-
-    def _look(self, *look: Any) -> Any:
-        if look not in self._meanings:
-            raise _NotShown(*look)
-        return self._meanings[look]
+def _call_for(tool: str, argument: str) -> Json:
+    return call(tool, **({_ARGUMENTS[tool]: argument} if argument else {}))
 
 
 def _careful(opening: Json, contents: dict[str, str], **manner: Any) -> Script:
     """It always does the oracle's reading, so that a flaw in its `manner` is all that can cost it."""
-    notes = _Notes(opening, contents)
-    required = yield from notes.work_out()
+    notes = Notes(CaseFile, _call_for, opening, contents)
+    required = yield from notes.work_out(decide)
     if manner:
-        required = yield from notes.work_out(**manner)
+        required = yield from notes.work_out(decide, **manner)
     for each in required:
         yield each.record.action
 
@@ -82,14 +57,14 @@ def fixed_handbook(edition: int = 0) -> ScriptedPolicy:
 
 def _grant_all(opening: Json, contents: dict[str, str]) -> Script:
     rules = _fixed_rules(0, "calendar" not in contents)
-    for each in (yield from _Notes(opening, contents).work_out(fixed_rules=rules, **_GENEROUS)):
+    for each in (yield from Notes(CaseFile, _call_for, opening, contents).work_out(decide, fixed_rules=rules, **_GENEROUS)):
         yield each.record.action
 
 
 def _decline_all(opening: Json, contents: dict[str, str]) -> Script:
-    notes = _Notes(opening, contents)
-    yield from notes.work_out(ignoring=("identity",))
-    for need in notes.needs():
+    notes = Notes(CaseFile, _call_for, opening, contents)
+    yield from notes.work_out(decide, ignoring=("identity",))
+    for need in notes.reading().needs:
         yield call("decline", request=need, page=_PAGE_OF_NEED[need])
 
 

@@ -44,6 +44,7 @@ class CaseworkDesk(ExpertDesk[Bank]):
         suite="expert",
         tools=tuple(each.spec for each in typed_tools),
         options=OPTIONS,
+        holds_back=True,
     )
     baselines = make_baselines(task.id, task.tools)
 

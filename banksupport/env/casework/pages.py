@@ -1,31 +1,19 @@
 """The handbook's words. Each page is written from the case's rules, and says which records it requires."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 from banksupport.env.casework.days import with_weekday
 from banksupport.env.casework.rules import ACCOUNT_TYPES, CHANNELS, LOAN_STEP, LOAN_YEARS, SINGLE_FEES, instalment
 from deskbench.desk import Json
-from deskbench.expert.handbook import Amendment, Handbook, Page
+from deskbench.expert.handbook import Amendment, Handbook, NotedRules, write_page
 from deskbench.expert.numbers import rupees
-
-
-class _Rules:
-    """Notes the rules that a page is written from. They are its meaning, so the oracle learns no others from it."""
-
-    def __init__(self, rules: Json) -> None:
-        self._rules = rules
-        self.used: Json = {}
-
-    def __getitem__(self, name: str) -> Any:
-        return self.used.setdefault(name, self._rules[name])
 
 
 def _tiers(tiers: Sequence[str]) -> str:
     return f"{' and '.join(tiers)} customers"
 
 
-def _identity(rules: _Rules) -> list[str]:
+def _identity(rules: NotedRules) -> list[str]:
     questions, needed = rules["questions"], rules["answers_needed"]
     how_many = "Every answer" if needed == len(questions) else f"At least {needed} of the answers"
     lines = [
@@ -54,7 +42,7 @@ def _identity(rules: _Rules) -> list[str]:
     ]
 
 
-def _charges(rules: _Rules) -> list[str]:
+def _charges(rules: NotedRules) -> list[str]:
     pending = "It is marked pending: `tell` `pending_hold`."
     refunded = "A later credit has the same reference: `tell` `already_refunded`."
     window = f"more than {rules['dispute_window']} days after the charge"
@@ -95,7 +83,7 @@ def _charges(rules: _Rules) -> list[str]:
     ]
 
 
-def _liability(rules: _Rules) -> list[str]:
+def _liability(rules: NotedRules) -> list[str]:
     caps = ", ".join(f"{rupees(rules[f'cap_{kind}'])} on a {kind} account" for kind in ACCOUNT_TYPES)
     late = "the whole charge" if rules["late_liability"] == "whole" else "the charge, up to twice that cap"
     otp = (
@@ -116,7 +104,7 @@ def _liability(rules: _Rules) -> list[str]:
     ]
 
 
-def _calendar(rules: _Rules) -> list[str]:
+def _calendar(rules: NotedRules) -> list[str]:
     saturdays = {
         0: "Every Saturday is a working day.",
         2: "The second and fourth Saturdays of a month (those from the 8th to the 14th, and the 22nd to the 28th) are "
@@ -131,7 +119,7 @@ def _calendar(rules: _Rules) -> list[str]:
     ]
 
 
-def _lost_cards(rules: _Rules) -> list[str]:
+def _lost_cards(rules: NotedRules) -> list[str]:
     fee, tiers = f"The fee is {rupees(rules['card_fee'])}.", rules["card_free_tiers"]
     by_tier = f" It is 0 for {_tiers(tiers)}" if tiers else ""
     if rules["simple"]:
@@ -161,7 +149,7 @@ def _lost_cards(rules: _Rules) -> list[str]:
     ]
 
 
-def _takeover(rules: _Rules) -> list[str]:
+def _takeover(rules: NotedRules) -> list[str]:
     action = "order the card to `branch`" if rules["takeover_action"] == "branch" else "order no card"
     return [
         "When a missing card is to be replaced, either of these is a sign that the account is being taken over:",
@@ -173,7 +161,7 @@ def _takeover(rules: _Rules) -> list[str]:
     ]
 
 
-def _standing_payments(rules: _Rules) -> list[str]:
+def _standing_payments(rules: NotedRules) -> list[str]:
     if rules["moves"] == "due_soon":
         which = f"that is next due no more than {rules['due_days']} days from today. Later ones pass to the new card"
     elif rules["moves"] == "essential":
@@ -187,7 +175,7 @@ def _standing_payments(rules: _Rules) -> list[str]:
     ]
 
 
-def _failed_payments(rules: _Rules) -> list[str]:
+def _failed_payments(rules: NotedRules) -> list[str]:
     simple = rules["simple"]
     days = ", ".join(f"{channel} {rules[f'days_{channel}']}" for channel in CHANNELS)
     working = not simple and rules["deadline_in_working_days"]
@@ -217,7 +205,7 @@ def _failed_payments(rules: _Rules) -> list[str]:
     ]
 
 
-def _fees(rules: _Rules) -> list[str]:
+def _fees(rules: NotedRules) -> list[str]:
     tariff = "Tariff: " + ", ".join(f"{name} {rupees(rules[fee])}" for fee, name in SINGLE_FEES.items()) + "."
     if tiers := rules["annual_free_tiers"]:
         tariff += f" {_tiers(tiers)} pay no annual card fee."
@@ -247,7 +235,7 @@ def _fees(rules: _Rules) -> list[str]:
     ]
 
 
-def _goodwill(rules: _Rules) -> list[str]:
+def _goodwill(rules: NotedRules) -> list[str]:
     period = {
         "365_days": "no more than 365 days ago",
         "calendar_year": "since 1 January of this year",
@@ -267,7 +255,7 @@ def _goodwill(rules: _Rules) -> list[str]:
     ]
 
 
-def _loans(rules: _Rules) -> list[str]:
+def _loans(rules: NotedRules) -> list[str]:
     score = f"the score in `get_bureau_report` is below {rules['min_score']}"
     decline = "`decline` (request `loan`, page `loans`)"
     if rules["simple"]:
@@ -289,7 +277,7 @@ def _loans(rules: _Rules) -> list[str]:
     ]
 
 
-def _income(rules: _Rules) -> list[str]:
+def _income(rules: NotedRules) -> list[str]:
     seasonal = (
         "add up the twelve months and divide by 12"
         if rules["seasonal"] == "average"
@@ -312,7 +300,7 @@ def _income(rules: _Rules) -> list[str]:
     ]
 
 
-def _loan_amount(rules: _Rules) -> list[str]:
+def _loan_amount(rules: NotedRules) -> list[str]:
     step = rupees(LOAN_STEP)
     table = ", ".join(f"{years} years {rupees(instalment(rules['interest'], years))}" for years in LOAN_YEARS)
     return [
@@ -325,7 +313,7 @@ def _loan_amount(rules: _Rules) -> list[str]:
     ]
 
 
-_Writer = Callable[[_Rules], list[str]]
+_Writer = Callable[[NotedRules], list[str]]
 _FIRST_LEVEL: dict[str, tuple[str, _Writer]] = {
     "identity": ("Who may be served, and the security check", _identity),
     "charges": ("A charge that the customer does not recognise", _charges),
@@ -363,8 +351,6 @@ _CHANGES = {
 
 
 def write_handbook(rules: Json, amendments: Sequence[Amendment]) -> Handbook:
-    pages = []
-    for id, (title, write) in (_FIRST_LEVEL if rules["simple"] else _ALL_PAGES).items():
-        noted = _Rules(rules)
-        pages.append(Page(id, title, "\n".join(write(noted)), noted.used))
+    writers = _FIRST_LEVEL if rules["simple"] else _ALL_PAGES
+    pages = [write_page(id, title, write, rules) for id, (title, write) in writers.items()]
     return Handbook([*pages, *(each.as_page(_CHANGES[each.rule].format(each.value)) for each in amendments)])

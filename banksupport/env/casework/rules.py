@@ -6,6 +6,7 @@ from typing import Any
 from banksupport.env.casework.days import NATIONAL_HOLIDAYS, REGIONAL_HOLIDAYS, month_start, plus
 from deskbench.desk import Json
 from deskbench.dice import Dice
+from deskbench.expert import amendments
 from deskbench.expert.handbook import Amendment
 from deskbench.expert.setting import draw_combination
 
@@ -110,8 +111,6 @@ AMENDABLE = {
     "fees": {"atm_fee": "fees", "card_annual": "fees", "most_goodwill": "goodwill"},
     "loan": {"min_score": "loans", "income_share": "loan-amount", "income_multiple": "loan-amount"},
 }
-_AMENDMENTS = {1: (0, 0), 2: (0, 0), 3: (1, 3), 4: (3, 5), 5: (5, 7)}
-_MOST_AMENDMENTS_OF_A_RULE = 2
 
 
 def draw_rules(dice: Dice, level: int, held_back: bool, today: str) -> Json:
@@ -132,27 +131,12 @@ def draw_rules(dice: Dice, level: int, held_back: bool, today: str) -> Json:
 
 
 def draw_amendments(dice: Dice, level: int, rules: Json, needs: Sequence[str], today: str) -> list[Amendment]:
-    """Most are on the pages that the case needs. From level 4, one may supersede another, or be withdrawn."""
-    drawn: list[Amendment] = []
-    ages = dice.sample(range(-12, 56), dice.between(*_AMENDMENTS[level]))
-    for number, age in enumerate(sorted(ages, reverse=True), 1):
-        rule, page = _rule_to_amend(dice, level, needs, drawn)
-        earlier = [each.value for each in drawn if each.rule == rule]
-        value = dice.pick([each for each in _FIGURES[rule] if each not in (rules[rule], *earlier[-1:])])
-        withdrawn = level >= 4 and dice.chance(0.15)
-        drawn.append(Amendment(f"amendment-{number}", page, rule, value, plus(today, -age), withdrawn))
-    return drawn
+    """Most are on the pages that the case needs."""
 
+    def pick_rule() -> tuple[str, str]:
+        return dice.pick(list(AMENDABLE[dice.pick(needs if dice.chance(0.85) else NEEDS)].items()))
 
-def _rule_to_amend(dice: Dice, level: int, needs: Sequence[str], drawn: Sequence[Amendment]) -> tuple[str, str]:
-    """With its page."""
-    while True:
-        if level >= 4 and drawn and dice.chance(0.25):
-            _, page, rule, *_ = dice.pick(drawn)
-        else:
-            rule, page = dice.pick(list(AMENDABLE[dice.pick(needs if dice.chance(0.85) else NEEDS)].items()))
-        if sum(each.rule == rule for each in drawn) < _MOST_AMENDMENTS_OF_A_RULE:
-            return rule, page
+    return amendments.draw_amendments(dice, level, today, rules, _FIGURES, pick_rule)
 
 
 def instalment(interest: int, years: int) -> int:

@@ -11,11 +11,13 @@ from banksupport.env.casework.pages import write_handbook
 from banksupport.env.casework.speech import say_opening
 from banksupport.env.casework.statement import Row
 from deskbench.desk import Json
-from deskbench.expert.handbook import Amendment, Handbook, page_fact
+from deskbench.expert.amendments import resting_on_amendments
+from deskbench.expert.handbook import Amendment, Handbook
 from deskbench.expert.records import Record, Required, tag_skills
-from deskbench.expert.skills import SKILLS
+from deskbench.expert.skills import skills_but
 from deskbench.expert.visit import Reply, World
 
+SKILLS = skills_but("membership", "paper_validity")
 _LISTS = {
     "get_customer": "customer",
     "list_cards": "cards",
@@ -52,13 +54,8 @@ class Bank(World):
 
     @cached_property
     def end_states(self) -> Sequence[Sequence[Required]]:
-        required = self._decide()
-        for id, *_ in self.facts["amendments"]:
-            without = self._records([id])
-            required = [
-                each if each.record in without else each._replace(facts=each.facts | {page_fact(id)})
-                for each in required
-            ]
+        without = {id: self._records([id]) for id, *_ in self.facts["amendments"]}
+        required = resting_on_amendments(self._decide(), without)
         return [tag_skills(required, {skill: self._records([skill]) for skill in SKILLS})]
 
     def look(self, tool: str, argument: str = "", asked_before: int = 0) -> Any:

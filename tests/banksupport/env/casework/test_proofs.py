@@ -10,11 +10,11 @@ import pytest
 
 from banksupport.env.casework.baselines import oracle
 from banksupport.env.casework.rules import NEEDS
+from banksupport.env.casework.world import SKILLS
 from deskbench.audit import audit_task
 from deskbench.cases import split_seed
 from deskbench.expert.policies import PartlyRandom
 from deskbench.expert.setting import LANGUAGES, LEVELS
-from deskbench.expert.skills import SKILLS
 from deskbench.registry import find_task
 from deskbench.rollout import play
 from deskbench.tool_calls import describe_tools
