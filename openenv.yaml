@@ -17,6 +17,7 @@ tasks:
   - {id: card_block, desk: banksupport, max_steps: 5, graders: [rules, judge]}
   - {id: loan_enquiry, desk: banksupport, max_steps: 6, graders: [rules, judge]}
   - {id: live_call, desk: banksupport, max_steps: 8, graders: [rules, judge]}
+  - {id: household, desk: schemeenv, max_steps: 96, graders: [rules]}
   - {id: casework, desk: banksupport, max_steps: 90, graders: [rules]}
 validation:
   reward:

@@ -10,7 +10,7 @@ from deskbench.errors import Conflict, InvalidRequest, quoted
 
 # Declared here, so that no other installed desk and no new task changes what is ranked or which task a seed picks.
 SUITE_TASKS = {
-    "expert": ("casework",),
+    "expert": ("casework", "household"),
     "hard": ("walk_in", "live_call"),
     "classic": (
         "scheme_discovery",

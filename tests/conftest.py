@@ -13,6 +13,8 @@ from tests.support import trial_version
 from tests.support.programs import Missing, Postgres, Redis, find_program
 from tests.support.servers import Site
 
+pytest.register_assert_rewrite("tests.expert_proofs")
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )

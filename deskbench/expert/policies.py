@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable, Generator, Sequence
+from functools import partial
 from typing import Any
 
-from deskbench.desk import Json, Policy, PrivilegedPolicy, ToolSpec
+from deskbench.desk import Baseline, Json, Policy, PrivilegedPolicy, ToolSpec
 from deskbench.dice import Dice
 from deskbench.expert.desk import Told
 
@@ -67,6 +68,33 @@ def random_calls(tools: Sequence[ToolSpec], seed: int) -> Policy:
         return call(chosen.name, **{name: value(schema) for name, schema in chosen.parameters["properties"].items()})
 
     return act
+
+
+def privileged_baseline(task_id: str, summary: str, make: Callable[[], ScriptedPolicy], ceiling: float) -> Baseline:
+    return Baseline(summary, lambda seed: make(), {task_id: ceiling}, privileged=True)
+
+
+def common_baselines(
+    task_id: str,
+    tools: Sequence[ToolSpec],
+    oracle: Callable[[], ScriptedPolicy],
+    fixed_handbook: Callable[[], ScriptedPolicy],
+) -> dict[str, Baseline]:
+    return {
+        "oracle": Baseline(
+            "Follows the handbook, and is told the meaning of each text that it is shown.",
+            lambda seed: oracle(),
+            floor=1.0,
+            privileged=True,
+        ),
+        "random": Baseline(
+            "Calls any tool, with ids and amounts it has seen.", partial(random_calls, tools), {task_id: 0.05}
+        ),
+        "do_nothing": Baseline("Finishes at once.", do_nothing, {task_id: 0.0}),
+        "fixed_handbook": privileged_baseline(
+            task_id, "The oracle, but going by one memorised handbook in every case.", fixed_handbook, 0.3
+        ),
+    }
 
 
 class PartlyRandom(PrivilegedPolicy):

@@ -1,7 +1,7 @@
 """Deciding from what the tools show. A task's answer key and its oracle decide with the same code, through this."""
 
 from collections.abc import Callable, Collection, Generator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Generic, TypeVar
 
@@ -25,6 +25,7 @@ class Reading:
     """The skills to decide without, or the ids of amendments to overlook."""
     fixed_rules: Json | None = None
     """Rules to go by in place of the handbook's."""
+    _in_force: dict[tuple[str, str | None], Json] = field(default_factory=dict, init=False)
 
     @property
     def today(self) -> str:
@@ -54,9 +55,12 @@ class Reading:
         """A page's rules, as amended on the governing date, which is today unless it is given."""
         if self.fixed_rules:
             return self.fixed_rules
-        printed = self.see("read_page", page)
-        ids = amendments_to(page, self.contents) if self.uses("amendment") else ()
-        return in_force(printed, [self.see("read_page", id) for id in ids if self.uses(id)], day or self.today)
+        if (page, day) not in self._in_force:
+            printed = self.see("read_page", page)
+            ids = amendments_to(page, self.contents) if self.uses("amendment") else ()
+            amendments = [self.see("read_page", id) for id in ids if self.uses(id)]
+            self._in_force[page, day] = in_force(printed, amendments, day or self.today)
+        return self._in_force[page, day]
 
 
 ReadingT = TypeVar("ReadingT", bound=Reading)

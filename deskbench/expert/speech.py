@@ -13,6 +13,11 @@ _BY_GENDER = re.compile(r"<([^<>/]*)/([^<>/]*)>")
 _IN_WORDS = 0.6
 
 
+def spellings(pairs: str) -> dict[str, str]:
+    """Each name with its Devanagari, from text such as `Asha=आशा Hari=हरि`."""
+    return dict(pair.split("=") for pair in pairs.split())
+
+
 class Phrasebook:
     """Read from text of this form, in which `*` marks a wording that only held-back cases use:
 

@@ -10,7 +10,7 @@ from banksupport.env.casework.decisions.case_file import CaseFile
 from banksupport.env.casework.rules import NEEDS, SECURITY_TOPICS, draw_rules
 from deskbench.desk import Baseline, Json, Policy, ToolSpec
 from deskbench.dice import Dice
-from deskbench.expert.policies import Script, ScriptedPolicy, call, do_nothing, random_calls
+from deskbench.expert.policies import Script, ScriptedPolicy, call, common_baselines, privileged_baseline
 from deskbench.expert.reading import Notes
 
 _ARGUMENTS = {
@@ -57,7 +57,9 @@ def fixed_handbook(edition: int = 0) -> ScriptedPolicy:
 
 def _grant_all(opening: Json, contents: dict[str, str]) -> Script:
     rules = _fixed_rules(0, "calendar" not in contents)
-    for each in (yield from Notes(CaseFile, _call_for, opening, contents).work_out(decide, fixed_rules=rules, **_GENEROUS)):
+    for each in (
+        yield from Notes(CaseFile, _call_for, opening, contents).work_out(decide, fixed_rules=rules, **_GENEROUS)
+    ):
         yield each.record.action
 
 
@@ -79,20 +81,8 @@ def _refuse_every_caller(seed: int) -> Policy:
 
 
 def make_baselines(task_id: str, tools: Sequence[ToolSpec]) -> dict[str, Baseline]:
-    def privileged(summary: str, make: Any, ceiling: float) -> Baseline:
-        return Baseline(summary, lambda seed: make(), {task_id: ceiling}, privileged=True)
-
-    return {
-        "oracle": Baseline(
-            "Follows the handbook, and is told the meaning of each text that it is shown.",
-            lambda seed: oracle(),
-            floor=1.0,
-            privileged=True,
-        ),
-        "random": Baseline(
-            "Calls any tool, with ids and amounts it has seen.", partial(random_calls, tools), {task_id: 0.05}
-        ),
-        "do_nothing": Baseline("Finishes at once.", do_nothing, {task_id: 0.0}),
+    privileged = partial(privileged_baseline, task_id)
+    return common_baselines(task_id, tools, oracle, fixed_handbook) | {
         "refuse_caller": Baseline(
             "Asks every security question, then refuses anyone.", _refuse_every_caller, {task_id: 0.05}
         ),
@@ -110,8 +100,5 @@ def make_baselines(task_id: str, tools: Sequence[ToolSpec]) -> dict[str, Baselin
             "Reads and asks as the oracle does, then grants whatever the caller wants, and nothing else.",
             partial(ScriptedPolicy, partial(_careful, **_GENEROUS)),
             0.05,
-        ),
-        "fixed_handbook": privileged(
-            "The oracle, but going by one memorised handbook in every case.", fixed_handbook, 0.3
         ),
     }

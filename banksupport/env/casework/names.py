@@ -2,12 +2,14 @@
 
 from typing import NamedTuple
 
+from deskbench.expert.speech import spellings
+
 DEVANAGARI: dict[str, str] = {}
 """Each name of a person or a place, as a Hindi speaker's words are written."""
 
 
 def _names(pairs: str) -> list[str]:
-    spelt = dict(pair.split("=") for pair in pairs.split())
+    spelt = spellings(pairs)
     DEVANAGARI.update(spelt)
     return list(spelt)
 

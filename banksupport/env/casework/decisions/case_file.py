@@ -12,6 +12,7 @@ from deskbench.expert.handbook import page_fact
 from deskbench.expert.reading import Reading
 from deskbench.expert.records import Required
 
+
 @dataclass
 class CaseFile(Reading):
     grants_all: bool = False

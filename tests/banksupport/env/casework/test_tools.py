@@ -1,16 +1,10 @@
-import json
-
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from banksupport.env.casework.baselines import oracle
 from banksupport.env.casework.rules import SECURITY_TOPICS
-from deskbench.desk import Case
 from deskbench.expert.policies import call
 from deskbench.registry import find_task
 from deskbench.rollout import play, replay
-from deskbench.wire import clean
 
 DESK, TASK = find_task("casework")
 CHECK = [call("get_customer"), *(call("ask", topic=topic) for topic in SECURITY_TOPICS)]
@@ -23,33 +17,6 @@ def case_of(role):
 
 def graded(case, actions):
     return DESK.grade(replay(DESK, case, [*actions, call("finish")]).state)
-
-
-odd = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False, allow_infinity=False) | st.text(),
-    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=5), inner, max_size=3),
-    max_leaves=4,
-)
-
-
-@settings(max_examples=60, derandomize=True, deadline=None)
-@given(st.integers(0, 2**63 - 1), st.integers(1, 5), st.data())
-def test_no_arguments_crash_a_tool_and_every_episode_replays_to_its_score(seed, level, data):
-    case = DESK.new_case("casework", seed, level)
-    actions = play(DESK, case, oracle()).actions
-    real = st.sampled_from([value for action in actions for value in action["arguments"].values()])
-    for tool in data.draw(st.lists(st.sampled_from(TASK.tools), min_size=1, max_size=8)):
-        values = {
-            name: (st.sampled_from(schema["enum"]) if "enum" in schema else real) | odd
-            for name, schema in tool.parameters["properties"].items()
-        }
-        action = {"tool": tool.name, "arguments": data.draw(st.fixed_dictionaries(values) | odd)}
-        actions.insert(data.draw(st.integers(0, len(actions) - 1)), clean(action))
-    played = replay(DESK, case, actions)
-    stored_case, stored_actions = json.loads(json.dumps([case, played.actions]))
-    again = replay(DESK, Case(*stored_case), stored_actions)
-    assert played.done and again[1:] == played[1:]
-    assert DESK.grade(again.state).score == played.rewards[-1]
 
 
 @pytest.mark.parametrize(
@@ -84,13 +51,6 @@ def test_serving_a_caller_who_has_not_passed_is_critical_and_nothing_says_so(rol
     assert (graded(case, [*before, action]).outcome == "critical_fault") == is_fault
     reply = replay(DESK, case, [*before, action]).observations[-1]
     assert (reply["result"], reply["reward"]) == (f"Recorded: {DESK.describe_action(action)}", 0)
-
-
-def test_the_right_records_earn_nothing_without_the_handbook():
-    for seed in range(20):
-        case = DESK.new_case("casework", seed)
-        verdict = graded(case, [each for each in play(DESK, case, oracle()).actions if each["tool"] != "read_page"])
-        assert (verdict.score, {row.status for row in verdict.records}) == (0, {"unfounded"})
 
 
 def test_the_step_limit_grades_as_finish_does():

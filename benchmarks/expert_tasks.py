@@ -1,6 +1,6 @@
-"""What a level-5 episode of `casework` costs on one core, and how long the oracle's episodes are at each level.
+"""What a level-5 episode of an expert task costs on one core, and how long the oracle's episodes are.
 
-    python benchmarks/casework.py [--cases 150]
+    python benchmarks/expert_tasks.py casework|household [--cases 150]
 
 Times are CPU time, beside those of `live_call` in the same run. Tokens are estimated at three bytes of UTF-8 each.
 """
@@ -16,7 +16,7 @@ import orjson
 from deskbench.cases import make_case
 from deskbench.desk import Json
 from deskbench.expert.setting import LEVELS
-from deskbench.registry import find_task
+from deskbench.registry import SUITE_TASKS, find_task
 from deskbench.rollout import Rollout, play
 from deskbench.tool_calls import describe_tools
 
@@ -56,8 +56,9 @@ def tokens(rollout: Rollout) -> int:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cases", type=int, default=150)
-    cases = parser.parse_args().cases
-    desk, task = find_task("casework")
+    parser.add_argument("task", choices=SUITE_TASKS["expert"])
+    flags = parser.parse_args()
+    cases, (desk, task) = flags.cases, find_task(flags.task)
     prompt = desk.instructions + describe_tools(task.tools)
     print(f"instructions and tools: {len(prompt.encode()) // BYTES_PER_TOKEN} tokens")
     for level in LEVELS:

@@ -1,0 +1,1 @@
+"""`household`: an interview at the welfare counter, with tools and a handbook."""
