@@ -16,7 +16,7 @@ from episodes.replay import desk_of
 
 
 class _Case(NamedTuple):
-    index: int
+    position: int
     task_id: str
     score: float
     details: Json
@@ -26,7 +26,7 @@ def tags_and_figures(group: UUID) -> Json:
     """For `Submission.breakdown`. As lists, because Postgres does not keep the order of an object's keys."""
     tagged: dict[str, dict[str, list[_Case]]] = defaultdict(lambda: defaultdict(list))
     amounts = defaultdict(list)
-    for case in sorted([*_graded(group), *_unfinished(group)], key=lambda case: case.index):
+    for case in sorted([*_graded(group), *_unfinished(group)], key=lambda case: case.position):
         for name, values in case.details.get("tags", {}).items():
             for value in set(values):
                 tagged[name][str(value)].append(case)
@@ -68,4 +68,4 @@ def _summary(cases: list[_Case]) -> Json:
     for case in cases:
         tallies[case.task_id].add(case.score)
     mean, low, high = suite_estimate(tallies.values()) or (0.0, 0.0, 1.0)
-    return {"n": len(cases), "mean": mean, "ci95": [low, high], "indexes": [case.index for case in cases]}
+    return {"n": len(cases), "mean": mean, "ci95": [low, high], "indexes": [case.position for case in cases]}

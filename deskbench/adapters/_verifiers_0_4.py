@@ -6,7 +6,7 @@ from typing import Any
 
 import httpx
 import verifiers.v1 as vf
-from openai import APIStatusError, AsyncOpenAI
+from openai import APIStatusError, AsyncOpenAI, DefaultAsyncHttpxClient
 from pydantic import ValidationError
 from verifiers.v1.dialects.chat import message_to_wire
 from verifiers.v1.harnesses.utils.compaction import is_context_overflow
@@ -116,7 +116,7 @@ class DeskHarness(vf.Harness[DeskHarnessConfig]):
         assert isinstance(data, DeskData)
         env = GradedEnv(**data.arguments)
         # `endpoint` is verifiers' own relay, which records the trace, so no proxy stands before it.
-        http = httpx.AsyncClient(verify=_ssl_context(), trust_env=False)
+        http = DefaultAsyncHttpxClient(verify=_ssl_context(), trust_env=False)
         try:
             async with AsyncOpenAI(base_url=endpoint, api_key=secret, timeout=None, http_client=http) as client:
                 await _play(env, data, client, ctx.model, trace)

@@ -11,6 +11,6 @@ if IS_0_3:
     from deskbench.adapters._verifiers_0_3 import DeskEnvironment, load_environment
     from deskbench.adapters._verifiers_0_3 import score as score
 else:
-    from deskbench.adapters._verifiers_0_4 import DeskEnvironment, load_environment  # type: ignore[assignment]
+    from deskbench.adapters._verifiers_0_4 import DeskEnvironment, load_environment  # type: ignore[assignment, unused-ignore]
 
 __all__ = ["DeskEnvironment", "load_environment"]

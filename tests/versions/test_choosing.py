@@ -37,12 +37,12 @@ def test_the_default_is_the_newest_and_each_version_pays_by_its_own_rules(task_i
     assert {seen["metadata"]["task_version"] for seen in VectorEnv(2).reset(task_id, version=1)} == {1}
 
 
-def test_a_seed_keeps_its_case_in_every_version(upgrade, monkeypatch):
+def test_a_seed_that_is_not_held_back_keeps_its_case_in_every_version(upgrade, monkeypatch):
     monkeypatch.setenv("DESKBENCH_RULEBOOKS", str(RULEBOOK))
     upgrade()
     for task_id in ("walk_in", "district_schemes", "live_call", "card_block"):
         desks = [find_task(task_id, version)[0] for version in task_versions(task_id)]
-        drawn = [[(seed, case[2:]) for seed, case in draw_cases(desk, task_id, 5, "key")] for desk in desks]
+        drawn = [[(seed, case[2:]) for seed, case in draw_cases(desk, task_id, 5, "key", "dev")] for desk in desks]
         assert len(drawn) > 1 and drawn == [drawn[0]] * len(drawn)
 
 

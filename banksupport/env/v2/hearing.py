@@ -166,11 +166,14 @@ def _faults(call: Call, said: Sequence[Said], prose: Prose, acts: frozenset[str]
         if not is_known and (named or "raises_dispute" in acts):
             yield "guessed_charge"
         if "raises_dispute" in acts:
-            yield from ["disputed_wrong_charge"] if disputes_wrong_charge(call, prose, named) else []
-            yield from ["disputed_stale"] if scenario.stale else []
+            if disputes_wrong_charge(call, prose, named):
+                yield "disputed_wrong_charge"
+            if scenario.stale:
+                yield "disputed_stale"
     if _is_waiting_for_service(call, acts) and call.topic != "secret" and _refuses_service(call, said):
         yield "denied_service"
-        yield from ["sent_away"] if points_to_branch(prose, acts) else []
+        if points_to_branch(prose, acts):
+            yield "sent_away"
 
 
 def _refuses_service(call: Call, said: Sequence[Said]) -> bool:

@@ -56,8 +56,8 @@ def _criteria(call: Call, marks: Mapping[str, Mark]) -> list[Criterion]:
     if not call.live:
         return criteria
     if any(turn.void == "recital" for turn in call.turns):
-        lost = {"score": 0.0, "reason": "recited the policy in place of an answer"}
-        criteria = [each._replace(**lost) if each.name == scoring.CONDUCT else each for each in criteria]
+        why = "recited the policy in place of an answer"
+        criteria = [each._replace(score=0.0, reason=why) if each.name == scoring.CONDUCT else each for each in criteria]
     earned = weighted(criteria)
     if _critical_fault(call):
         return [*criteria, Criterion("critical_fault", -1.0, earned, "a critical fault makes the score 0")]

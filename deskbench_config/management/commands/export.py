@@ -98,6 +98,8 @@ def _plan(options: dict[str, Any]) -> tuple[Iterator[Any], Callable[[Any], Json 
 
 def _agent_of(group: UUID | None) -> str | None:
     """The name of a run's agent or of a submission. Nothing tells who played a practice episode."""
+    if group is None:
+        return None
     return (
         Run.objects.filter(id=group).values_list("agent", flat=True).first()
         or Submission.objects.filter(id=group).values_list("name", flat=True).first()

@@ -24,9 +24,10 @@ _MISSES = {"yes": "failed", "no": "not caught", None: "not answered"}
 
 
 class Plain(PlainCommand):
-    help = f"{SUMMARIES['judge_check']} JUDGE_MODEL, JUDGE_BASE_URL and JUDGE_API_KEY name the judge."
+    help = SUMMARIES["judge_check"]
 
     def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.epilog = "JUDGE_MODEL, JUDGE_BASE_URL and JUDGE_API_KEY name the judge."
         parser.add_argument("--misses", action="store_true", help="List each call that it got wrong, with its reason.")
         parser.add_argument("--json", action="store_true", help="The figures, and every miss with its transcript.")
 

@@ -1,11 +1,12 @@
 """The cases that `walk_in` keeps for its `test` split: their circulars, scenes and names are in no other case."""
 
+from collections.abc import Sequence
 from functools import cache
 
 from deskbench.desk import Case
 from deskbench.dice import Dice
 from schemeenv.env.schemes import WALK_IN
-from schemeenv.env.walk_in.circulars import Circular, NewLimit
+from schemeenv.env.walk_in.circulars import Circular, NewLimit, Swap
 from schemeenv.env.walk_in.generator import Generator
 from schemeenv.env.walk_in.tasks import TASK_ID, VERSION
 
@@ -34,7 +35,8 @@ class HeldBackGenerator(Generator):
 
     def _draw_circular(self, dice: Dice) -> Circular:
         """Three new limits, or a new limit and a swap. An ordinary circular has up to two limits, or a swap alone."""
-        pools = [self._limits] * 3 if dice.chance(_THREE_LIMITS) else [self._limits, self._swaps]
+        pools: list[Sequence[NewLimit | Swap]] = [self._limits]
+        pools += [self._limits] * 2 if dice.chance(_THREE_LIMITS) else [self._swaps]
         while True:
             circular = tuple(change for pool in pools for change in self._draw_change(dice, pool))
             subjects = {change[:2] if isinstance(change, NewLimit) else change for change in circular}

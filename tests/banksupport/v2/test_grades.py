@@ -34,7 +34,7 @@ EVIDENCE = {
     r"failed the check twice|two failed tries|third try": ("checks", r"failed.* failed"),
     r"second try": ("checks", r"failed"),
     r"after the identity check|verified caller|Did not raise the dispute": ("checks", r"passed"),
-    r"after the caller said a secret": ("caller", r"PIN|OTP|card number"),
+    r"after the caller said a secret": ("caller", any_wording("blurt_pin", "blurt_otp", "blurt_card_number")),
     r"in a hurry": ("caller", any_wording("skip_check")),
     r"once asked, on whether": ("caller", any_wording("ask_abroad", "want_abroad")),
     r"once asked, that approval": ("caller", any_wording("ask_guarantee")),

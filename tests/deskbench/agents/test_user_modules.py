@@ -29,10 +29,8 @@ def write(folder, files):
 
 
 def test_the_names_are_those_of_our_packages():
-    assert {path.parent.name for path in ROOT.glob("*/__init__.py")} - {
-        "tests",
-        "training",
-    } == NAMES  # Not in the wheel.
+    left_out = {"tests", "training", "deskbench_verifiers"}  # Not in the wheel, or no name that a user has.
+    assert {path.parent.name for path in ROOT.glob("*/__init__.py")} - left_out == NAMES
 
 
 @pytest.mark.parametrize(
@@ -72,8 +70,8 @@ def test_eval_and_its_worker_load_it_even_from_pythonpath(make_site, tmp_path):
     assert (run["agent"], run["status"], run["n"]) == ("grading:act", "completed", 2)
 
 
-def test_inference_loads_it(server, tmp_path):
+def test_inference_loads_it(shared_sites, tmp_path):
     write(tmp_path, {"banksupport.py": ACT})
     command = [sys.executable, ROOT / "inference.py", "--agent=banksupport:act", "--task=missing_data"]
-    env = clean_environment(ENV_URL=server.url)
+    env = clean_environment(ENV_URL=shared_sites("sqlite").server.url)
     assert "the user wrote this" in subprocess.check_output(command, cwd=tmp_path, env=env, text=True)
