@@ -13,11 +13,11 @@ tasks:
   - {id: boundary_fraud, desk: schemeenv, max_steps: 20, graders: [rules]}
   - {id: escalation_dilemma, desk: schemeenv, max_steps: 20, graders: [rules]}
   - {id: walk_in, desk: schemeenv, max_steps: 20, graders: [rules]}
+  - {id: household, desk: schemeenv, max_steps: 96, graders: [rules]}
   - {id: transaction_dispute, desk: banksupport, max_steps: 3, graders: [rules, judge]}
   - {id: card_block, desk: banksupport, max_steps: 5, graders: [rules, judge]}
   - {id: loan_enquiry, desk: banksupport, max_steps: 6, graders: [rules, judge]}
   - {id: live_call, desk: banksupport, max_steps: 8, graders: [rules, judge]}
-  - {id: household, desk: schemeenv, max_steps: 96, graders: [rules]}
   - {id: casework, desk: banksupport, max_steps: 90, graders: [rules]}
 validation:
   reward:
