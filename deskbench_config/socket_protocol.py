@@ -47,6 +47,9 @@ class BudgetedSocket(WebSocketsSansIOProtocol):
 
     def _hold(self, size: int) -> None:
         """A socket may stall for as long as it likes, until its memory is needed."""
+        if size <= SMALL_BYTES and self._share.size <= SMALL_BYTES:  # Ordinary play, which the budget does not count.
+            self._share.size = size
+            return
         self._share.resize(size)
         if size <= SMALL_BYTES:
             _holding_since.pop(self, None)

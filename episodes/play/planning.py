@@ -30,9 +30,9 @@ class CallPlanner:
         self._cache: OrderedDict[str, EpisodeInPlay] = OrderedDict()
 
     def remember(self, live: EpisodeInPlay) -> None:
-        self._cache.pop(live.setup.id, None)
+        is_new = self._cache.pop(live.setup.id, None) is None
         self._cache[live.setup.id] = live
-        if len(self._cache) > settings.DESKBENCH_CACHED_EPISODES:
+        if is_new and len(self._cache) > settings.DESKBENCH_CACHED_EPISODES:
             with suppress(KeyError):
                 self._cache.popitem(last=False)
 

@@ -22,8 +22,6 @@ from episodes.play.plans import ResetRows, StepRows, Write
 
 logger = logging.getLogger(__name__)
 _WRITES_PER_COMMIT = 2048
-# A commit has a fixed cost. With many callers, a short wait for more of them repays itself; a few never wait.
-_MANY_CALLERS, _GATHER_SECONDS = 8, 0.002
 _DIALECTS = {"sqlite": "episodes.play.sql_sqlite", "postgresql": "episodes.play.sql_postgres"}
 
 
@@ -52,6 +50,7 @@ class Writer:
         self._running: tuple[float, list[CommitRequest]] | None = None
         self._stalled = False
         self._started = False
+        self._most_queued = 0
 
     def commit(self, writes: list[Write]) -> asyncio.Future[frozenset[str]]:
         """Resolves once the writes are on disk, to the episodes whose step lost to another and was not stored."""
@@ -60,7 +59,9 @@ class Writer:
         with self._lock:
             if self._stalled:
                 raise unavailable()
-            if self._queued + len(writes) > settings.DESKBENCH_MAX_QUEUED_WRITES:
+            if not self._waiting:  # Once for each commit, since a look-up in Django's settings is slow.
+                self._most_queued = settings.DESKBENCH_MAX_QUEUED_WRITES
+            if self._queued + len(writes) > self._most_queued:
                 raise too_many_writes()
             if not self._started:
                 self._started = True
@@ -82,8 +83,6 @@ class Writer:
                     self._running, self._stalled = None, False
                 _answer(requests)
                 meters().queued.set(self._queued)
-                if len(requests) >= _MANY_CALLERS and len(self._waiting) < len(requests):
-                    time.sleep(_GATHER_SECONDS)
 
     def _take(self) -> list[CommitRequest]:
         requests, size = [], 0

@@ -12,7 +12,7 @@ from deskbench.desk import Json
 from deskbench.errors import Conflict, DeskbenchError, InvalidRequest, Overloaded, TooLarge, quoted
 from deskbench.options import Base, read_options
 from episodes.keys import identify
-from episodes.play.calls import StepCall, read_batch, read_step_number
+from episodes.play.calls import Caller, StepCall, read_batch, read_step_number
 from episodes.play.meters import meters
 from episodes.play.service import play
 from episodes.protocol.origin import is_foreign
@@ -38,6 +38,7 @@ class Socket:
         self._address = (scope.get("client") or ("",))[0]
         self._from_another_site = is_foreign(headers.get(b"origin"), headers.get(b"host", ""))
         self._episode_id: str | None = None
+        self._caller: Caller | None = None
 
     async def serve(self, receive: Receive, send: Send) -> None:
         await receive()
@@ -76,7 +77,9 @@ class Socket:
             del event, reply  # An idle socket keeps neither.
 
     async def _answer(self, frame: str | bytes) -> Json | None:
-        caller = await identify(self._authorization, self._address)
+        if self._caller is None or self._authorization:  # A key may have been revoked since the last frame.
+            self._caller = await identify(self._authorization, self._address)
+        caller = self._caller
         kind, data = _read_frame(frame)
         if kind == "step":
             return _observation(await play.step(caller, self._step_call(data)))

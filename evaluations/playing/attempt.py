@@ -28,7 +28,6 @@ from episodes.play.service import play
 from evaluations.models import Attempt, Run
 from evaluations.playing.gate import Gate
 from evaluations.playing.opening import begin, take_up
-from evaluations.playing.spacing import Spacing
 
 T = TypeVar("T")
 logger = logging.getLogger(__name__)
@@ -89,7 +88,6 @@ class AttemptRunner:
         self.finished = self.unanswered = 0
         """Attempts that were played to the end, and those lost to a reply with no answer in it."""
         self._episodes = Gate()
-        self._spacing = Spacing()
         self._run = run
         self._agent = agent
 
@@ -147,11 +145,7 @@ class AttemptRunner:
 
     async def _ask(self, player: Player, observation: Json) -> Move:
         if self._run.kind != Run.Kind.CUSTOM:
-            await self._spacing.wait(self.moves.size)
-            move = await player.act(observation)
-            if move.usage and "latency_ms" in move.usage:
-                self._spacing.note(move.usage["latency_ms"] / 1000)
-            return move
+            return await player.act(observation)
         try:
             return await asyncio.wait_for(player.act(observation), self._run.timeout)
         except asyncio.TimeoutError:

@@ -1,4 +1,4 @@
-"""Spreading a run's calls to a model evenly in time."""
+"""Spreading calls to a model evenly in time. Runs are no faster for it and do not use it, but it is a released name."""
 
 import asyncio
 import math
