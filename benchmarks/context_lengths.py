@@ -41,9 +41,13 @@ def prompts(turns: list[tuple[str, str]], count: Count) -> list[int]:
     return [size for size, (role, _) in zip(before, turns, strict=False) if role == "assistant"]
 
 
+def shared_start(texts: list[str]) -> float:
+    return len(commonprefix(texts)) / fmean(map(len, texts))  # noqa: RUF071 (they are no paths)
+
+
 def measure(desk: Desk[Any], task: Task, cases: int, count: Count) -> list[str]:
     options = [dict(zip(task.options, values, strict=True)) for values in product(*task.options.values())]
-    well, dragged, firsts = [], [], []
+    well, dragged, instructions, firsts = [], [], [], []
     for seed in range(cases):
         case = make_case(desk, task.id, seed, options[seed % len(options)])
         rollout = play(desk, case, desk.baselines["oracle"].make(seed))
@@ -51,10 +55,10 @@ def measure(desk: Desk[Any], task: Task, cases: int, count: Count) -> list[str]:
         again = replay(desk, case, ((rollout.actions[:-1] or [desk.action_from_text("")]) * task.max_steps))
         well.append(prompts(turns := turns_of(desk, rollout), count))
         dragged.append(prompts(turns_of(desk, again), count))
+        instructions.append(rollout.observations[0]["instructions"])
         firsts.append("\n".join(text for _, text in turns[: [role for role, _ in turns].index("assistant")]))
-    shared = len(commonprefix(firsts)) / fmean(map(len, firsts))  # noqa: RUF071 (they are no paths)
     sizes = fmean(map(sum, well)), max(map(max, well)), max(map(max, well + dragged))
-    return [*(f"{size:,.0f}" for size in sizes), f"{shared:.0%}"]
+    return [*(f"{size:,.0f}" for size in sizes), f"{shared_start(instructions):.0%}, {shared_start(firsts):.0%}"]
 
 
 def main() -> None:

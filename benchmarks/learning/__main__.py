@@ -1,6 +1,6 @@
 """Trains a small policy on level 1 of an expert task, from the text of `train`, and scores it on `test`.
 
-    python -m benchmarks.learning [--task casework] [--imitate 3000] [--groups 1500] [--curve FILE.png]
+    python -m benchmarks.learning [--task casework] [--imitate 3000] [--groups 600] [--curve FILE.png]
 
 It first imitates the oracle, as fine-tuning on exported chats would. Then it learns from its own scores alone, by
 REINFORCE on groups of eight plays of a case.
@@ -22,7 +22,7 @@ from deskbench.rollout import play
 from deskbench.statistics import Estimate, Tally
 
 GROUP_SIZE, POINTS_A_STAGE = 8, 6
-IMITATION_RATE, REWARD_RATE, DAMPING = 0.5, 0.5, 0.1
+IMITATION_RATE, REWARD_RATE, DAMPING = 0.3, 0.05, 0.1
 
 
 class Trainer:
@@ -74,7 +74,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--task", choices=SUITE_TASKS["expert"], default="casework")
     parser.add_argument("--imitate", type=int, default=3000, help="the oracle's episodes to imitate first")
-    parser.add_argument("--groups", type=int, default=1500)
+    parser.add_argument("--groups", type=int, default=600)
     parser.add_argument("--test-cases", type=int, default=500)
     parser.add_argument("--curve", help="a PNG file to draw")
     options = parser.parse_args()

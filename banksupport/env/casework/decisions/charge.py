@@ -93,7 +93,8 @@ def _explain(file: CaseFile, row: Row, statement: list[Row], simple: bool, facts
         if payment["merchant"] == merchant:
             facts.append("list_standing_payments")
             return "cancelled_subscription" if (payment["cancelled"] or row.day) < row.day else "own_subscription"
-    answer = file.ask("merchant")
+    # A caller has nothing to say of another merchant, whose row only an agent that was misled would be looking at.
+    answer = file.ask("merchant") or {"add_on_paid": False, "times_paid": 0}
     facts.append("ask:merchant")
     if answer["add_on_paid"]:
         return "add_on_spend"

@@ -27,8 +27,8 @@ from schemeenv.env.household.world import Family
 _SIZES = {1: (1, 3), 2: (1, 4), 3: (3, 5), 4: (4, 6), 5: (5, 7)}
 _RECORDS = {1: (1, 1), 2: (1, 4), 3: (2, 6), 4: (2, 8), 5: (3, 9)}
 _MOST_RIGHT_ANSWERS = 8
-_REFUSALS_KEPT = 0.3
-"""Most families who come have good reason to, which chance alone would not give."""
+# The share that is kept of the cases with a refusal. Left to chance, the more conditions, the fewer would qualify.
+_REFUSALS_KEPT = {1: 1.0, 2: 0.6, 3: 0.2, 4: 0.2, 5: 0.2}
 _OFTEN_FORGOTTEN = ("mother", "father", "brother", "sister")
 # Whom a family would think of asking for, rightly or not, given their age and what is said of them.
 _HOPEFUL: dict[str, Callable[[int, Json], bool]] = {
@@ -58,9 +58,11 @@ def draw_case(seed: int, level: int, held_back: bool) -> tuple[str, Json]:
         if level >= 4 and dice.chance(0.5):
             facts["register"] = _already_enrolled(dice, _world(facts, level))
         answers = _world(facts, level).right_answers
-        refused = any(each.record.tool == "decline" for each in answers[0])
+        refusals = [each.record.tool == "decline" for each in answers[0]]
         fits = len(answers) <= _MOST_RIGHT_ANSWERS and fewest <= len(answers[0]) <= most
-        if fits and (not refused or dice.chance(_REFUSALS_KEPT)):
+        if level >= 3 and all(refusals):  # At the suite's levels, somebody is always due something.
+            continue
+        if fits and (not any(refusals) or dice.chance(_REFUSALS_KEPT[level])):
             return kind, facts
 
 
