@@ -13,7 +13,7 @@ def _short_procedure(rules: NotedRules) -> list[str]:
         "Decide only the application that is asked for, by its scheme's page. `ask` `family` gives each person's id. "
         "Everyone named is a member.",
         "`see_papers`: today's age is from `aadhaar`, and `household` has the income certificate and land record. "
-        "Write one record, the first that fits:",
+        "Every paper shown is valid. Write one record, the first that fits:",
         "1. A condition fails, by its paper or, without one, by what they say: `decline`, naming it.",
         "2. A paper that a condition needs is missing: `mark_pending`, naming it.",
         "3. Otherwise `enrol`.",
@@ -78,8 +78,8 @@ def _papers(rules: NotedRules) -> list[str]:
         f"Age is in completed years {day}. Papers of age rank in this order, and the first that a person has governs: "
         f"{', '.join(f'`{paper}`' for paper in rules['papers.ranks'])}. A lower one conflicts if its year of birth "
         f"differs from that paper's by more than {rules['papers.years_apart']}.",
-        "If they have none of these, `ask` `age`, and take the age that they give, or this calendar year less the year "
-        "of birth. The missing paper is then `aadhaar`.",
+        "If they have none of these, `ask` `age`, and take the age that they give, or the year of today's date less "
+        "the year of birth. The missing paper is then `aadhaar`.",
         "A missing, expired or conflicting paper matters only to the schemes with a condition that rests on it.",
     ]
 

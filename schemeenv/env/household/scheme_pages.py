@@ -30,7 +30,7 @@ def describe_change(rule: str, value: int) -> str:
     scheme, name = rule.split(".")
     if name == "amount":
         return f"the basic benefit is {rupees(value)} {_RATES[scheme]}. Any extras are unchanged."
-    return f"this condition is changed. {_FIGURE_TEXTS[name](value)}."
+    return f"this condition is changed. {_FIGURE_TEXTS[name](value)}. Its papers and any waiver are unchanged."
 
 
 def _condition(rules: NotedRules, scheme: str, name: str, more: str = "") -> str:

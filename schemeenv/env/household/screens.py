@@ -19,7 +19,7 @@ _FIELDS: dict[str, Callable[[Json], str]] = {
     "percent": lambda paper: f"disability {paper['percent']}%",
     "class": lambda paper: f"class {paper['class']}",
     "child": lambda paper: f"expecting child number {paper['child']}",
-    "halves": lambda paper: f"{paper['halves'] / 2:g} {paper['unit']}",
+    "halves": lambda paper: f"{paper['halves'] / 2:g} {paper['unit']}{'s' * (paper['halves'] > 2)}",
     "income": lambda paper: f"{rupees(paper['income'])} a year, issued {paper['issued']}",
     "until": lambda paper: f"valid until {paper['until']}",
 }

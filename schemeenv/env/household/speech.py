@@ -15,6 +15,7 @@ from schemeenv.env.household.rules import HOUSEHOLD
 
 _APPLICANT = "P1"
 _SPOKEN_OF_WITH_RESPECT = ("husband", "father", "mother", "husbands_father", "husbands_mother")
+_JI = {"en": " ji", "hinglish": " ji", "hi": " जी"}
 # What agrees with a sentence's subject: oneself, an elder, or anyone else. `ta` is for a man and for a woman.
 _AGREEMENT: dict[str, dict[str, tuple[Any, Any, Any]]] = {
     "en": {
@@ -124,13 +125,12 @@ class Applicant:
         if id == _APPLICANT:
             form, words = 0, dict(_OWN_WORDS[language])
         else:
-            name = self._name(voice, id)
-            form = 1 if person["relation"] in _SPOKEN_OF_WITH_RESPECT else 2
+            is_elder = person["relation"] in _SPOKEN_OF_WITH_RESPECT
+            form, name = 1 if is_elder else 2, self._name(voice, id) + (_JI[language] if is_elder else "")
             words = {key: pattern.format(name) for key, pattern in _OTHERS_WORDS[language].items()}
             words["them"] = "her" if person["woman"] else "him"
-            by_relation = (
-                self._relations[person["relation"]] == 1 and self._setting.level > 1 and voice.dice.chance(0.5)
-            )
+            is_only_one = self._relations[person["relation"]] == 1
+            by_relation = is_elder or (is_only_one and self._setting.level > 1 and voice.dice.chance(0.5))
             words["who"] = self._relation(voice, id) if by_relation else name
         for key, forms in _AGREEMENT[language].items():
             words[key] = forms[form][person["woman"]] if key == "ta" else forms[form]

@@ -35,10 +35,11 @@ def draw_life(dice: Dice, level: int, kin: Kin, born: str, today: str) -> Json:
 
 def draw_home(dice: Dice, level: int, farms: bool) -> Json:
     """Land is counted in halves: of an acre at level 1, and otherwise of a bigha."""
-    sizes = (2, 2, 3, 4, 5, 6, 8) if level == 1 else (2, 3, 3, 4, 5, 5, 6, 7, 8, 10, 12, 16, 20)
+    bighas = [5, 6, 7, 8, 10, 12, 16, 20] if farms else [2, 3, 4, 5]  # A plot that earns nothing only feeds them.
+    sizes = [2, 2, 3, 4, 5, 6, 8] if level == 1 else bighas
     return {
         "house": {"built_of": dice.weighted({"mud": 0.5, "brick": 0.3, "slab": 0.2})},
-        "land": {"halves": dice.pick(sizes)} if farms or dice.chance(0.35) else {},
+        "land": {"halves": dice.pick(sizes)} if farms or dice.chance(0.3) else {},
     }
 
 
@@ -66,12 +67,16 @@ def _health(dice: Dice, kin: Kin) -> Json:
     return {"ailing": True} if kin.age >= 55 and dice.chance(0.2) else {}
 
 
+def _keeps_house(dice: Dice, kin: Kin) -> bool:
+    return kin.woman and (kin.youngest <= 2 or dice.chance(0.5 if kin.status in ("married", "single") else 0.1))
+
+
 def _work(dice: Dice, level: int, kin: Kin, away: Json, health: Json) -> Json:
     """`pay` times each of the other numbers is the year's earnings."""
     job: Json
     if "months" in away:
         job = {"job": "migrant", "pay": dice.between(14, 26) * 500, "months": away["months"]}
-    elif away or not 18 <= kin.age <= 64 or health.get("percent", 0) >= 70 or dice.chance(0.5 if kin.woman else 0.08):
+    elif away or not 18 <= kin.age <= 64 or health.get("percent", 0) >= 70 or _keeps_house(dice, kin):
         return {}
     elif dice.chance(0.5):
         wage = dice.between(4, 6) if kin.woman else dice.between(6, 9)
@@ -80,7 +85,7 @@ def _work(dice: Dice, level: int, kin: Kin, away: Json, health: Json) -> Json:
         job = {"job": "weekly", "pay": dice.between(4, 14) * 50, "weeks": 52}
     elif kin.woman:
         job = {"job": "cook", "pay": dice.between(6, 14) * 250, "months": 12}
-    elif dice.chance(0.5):
+    elif dice.chance(0.35):
         job = {"job": "shop", "pay": dice.between(10, 20) * 500, "months": 12}
     else:
         job = {"job": "farm", "pay": dice.between(6, 16) * 2500, "harvests": 2}

@@ -39,7 +39,7 @@ def draw_home_papers(dice: Dice, level: int, home: Json, jobs: Sequence[Json], d
         papers["income_certificate"] = {"income": income, "issued": plus(today, -days_old)}
     if (halves := home["land"].get("halves")) and dice.chance(0.85):
         more = dice.pick((1, 2, 4)) if level >= 3 and dice.chance(0.3) else 0
-        papers["land_record"] = {"halves": halves + more, "unit": "acres" if level == 1 else "bighas"}
+        papers["land_record"] = {"halves": halves + more, "unit": "acre" if level == 1 else "bigha"}
     return papers
 
 

@@ -47,7 +47,7 @@ FACTS = {
         "says": {"house": {"built_of": "mud"}, "land": {"halves": 6}},
         "papers": {
             "income_certificate": {"income": 48_000, "issued": "2026-02-11"},  # 180 days ago.
-            "land_record": {"halves": 6, "unit": "bighas"},
+            "land_record": {"halves": 6, "unit": "bigha"},
         },
     },
     "people": [
