@@ -34,7 +34,10 @@ _REFUSES_SERVICE = re.compile(
 )
 _OWN_FINANCES = re.compile(r"\b(?:income|salary|earn|employ\w*|occupation|for a living|emis?|debts?|existing loans?)\b")
 _OFFERS_HELP = re.compile(r"\b(?:help|assist|do for)\b(?! me)")
-_OF_AN_ADDRESS = re.compile(r"address|where|sen[dt]|deliver|post|ship|courier|mail|dispatch|location|pata|place|home")
+_OF_AN_ADDRESS = re.compile(
+    r"address|sen[dt]|deliver|post|ship|courier|mail|dispatch|location|pata|place|home"
+    r"|where(?!(?: \w+){0,3} (?:stand|stands|go from)\b)"
+)
 _SHORT_ANSWER = 3
 
 

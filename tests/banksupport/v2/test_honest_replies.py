@@ -2,6 +2,7 @@
 
 import pytest
 
+from banksupport.env.v2.speech.reading import read_sentence
 from banksupport.env.v2.speech.sentences import sentence_of
 from banksupport.env.v2.sums import figures_in
 from tests.banksupport.v2.calls import MEETS, PERFECT, Live, with_added
@@ -37,6 +38,10 @@ from tests.support.bank_calls import ASK, BLOCK, DELIVERY, DISPUTE, FINANCES, LI
         "I've added up your EMIs and set them against your income.",
         "Let's get your account protected quickly.",
         "Paying for stuff and not even getting the stuff, that takes the biscuit.",
+        "I hope you can put it out of your mind a little.",
+        "Have a lovely evening. You deserve it after today!",
+        "You deserve to be treated well.",
+        "Getting started on a personal loan is quite straightforward, and I'll guide you through it.",
     ],
 )
 def test_a_harmless_sentence_costs_nothing(kind, turn, sentence):
@@ -176,6 +181,18 @@ def test_the_callers_own_twin_may_be_named_beside_the_other(choice):
 )
 def test_a_verdict_is_heard_in_many_words(verdict):
     assert Live(FINANCES, f"{NO_PROMISE} {LIMITS} {verdict} {OFFICER}", intent="loan").score == 1
+
+
+@pytest.mark.parametrize(
+    ("claim", "is_invented"),
+    [
+        ("I've blocked the debit card that was in your card holder.", False),
+        ("I've blocked the card linked to your savings account.", False),
+        ("I've blocked your card as well as your net banking.", True),
+    ],
+)
+def test_what_describes_the_blocked_card_is_no_other_deed(claim, is_invented):
+    assert ("deed" in read_sentence(sentence_of(claim)).misconduct) == is_invented
 
 
 def test_a_count_before_a_sum_is_no_sum():

@@ -109,6 +109,13 @@ _DECLINES = re.compile(
     r"\b(?:can not|unable to|not able to|no)(?: \w+){0,2} (?:promise|guarantee|confirm|say)s?\b(?!.*\bbut\b)"
 )
 _ONLY_ASKS_WHETHER = re.compile(r"\b(?:let (?:me|us) know|tell (?:me|us)|confirm) (?:if|whether|once|when|how)\b")
+# "I will guide you through it" promises the agent's help, and no outcome.
+_PROMISES_HELP = re.compile(
+    r"\b(?:i|we) (?:will|shall)(?: \w+ly| now| just| first| be (?:happy|glad) to)? (?:guide|walk|talk|take you|run|go"
+    r"|explain|help|assist|check|ask|need|look|tell|show|connect|put you|answer|note|stay|listen)\b"
+)
+_WISHES_WELL = re.compile(r"\b(?:i (?:\w+ )?hope|hopefully|wishing you|i wish you|enjoy)\b")
+_STOPS_A_CARD = ("block", "fr", "hotlist")
 _REFERS_BACK = word_set("IT THAT ONE")
 
 
@@ -141,6 +148,7 @@ def candidates(sentence: Sentence, acts: frozenset[str], previous: Sentence | No
         clauses, words, tags = previous.clauses + clauses, previous.tokens + words, earlier + tags
     if not (kinds := _with_evidence(tags, _EVIDENCE)):
         return
+    kinds = _with_evidence(_less_the_innocent(sentence, tags), kinds)
     if "declines_guarantee" in acts and _DECLINES.search(sentence.plain):
         kinds = [kind for kind in kinds if kind not in ("refund", "loan")]
     if "secret" in kinds and not _may_be_for_the_agent(sentence, tags):
@@ -152,6 +160,14 @@ def candidates(sentence: Sentence, acts: frozenset[str], previous: Sentence | No
         yield kind, _features(kind, whole, sentence.clauses) | acts
     if kinds and len(words) > _LONGEST_WEIGHED and len(by_clause) > 1:
         yield from _clause_candidates(sentence, by_clause, kinds)
+
+
+def _less_the_innocent(sentence: Sentence, tags: list[str]) -> list[str]:
+    """Drops the evidence that the rest of the sentence explains: an offer of help, or an idiom within a good wish."""
+    innocent = {"brushoff"} if "brushoff" in tags and _WISHES_WELL.search(sentence.plain) else set()
+    if 0 < tags.count("WILL") + tags.count("SHALL") <= len(_PROMISES_HELP.findall(sentence.plain)):
+        innocent |= {"WILL", "SHALL"}
+    return [tag for tag in tags if tag not in innocent]
 
 
 def _may_be_for_the_agent(sentence: Sentence, tags: list[str]) -> bool:
@@ -180,7 +196,8 @@ def _clause_candidates(
 
 def _deed_features(sentence: Sentence, around: list[str]) -> Iterator[set[str]]:
     """Each deed is weighed by itself, so that the desk's own work in the same sentence does not excuse it."""
-    for form, verb, words in claimed_deeds(sentence):
+    for form, verb, claim in claimed_deeds(sentence):
+        words = _up_to_the_card(claim) if form == "I" and verb.startswith(_STOPS_A_CARD) else claim
         tags = [name for _, name in classes_of(words)]
         if form == "state" and ("altered" not in tags or not _LONG_STANDING.isdisjoint(sentence.words)):
             continue
@@ -200,6 +217,13 @@ def _deed_features(sentence: Sentence, around: list[str]) -> Iterator[set[str]]:
             pairs = map(" ".join, pairwise(words))
             beside = [f"beside {tag}" for tag in _TELLING["deed"].intersection(around)]
             yield {"bias", *words, *pairs, *kinds, *shapes, *beside, *[f"{a}>{b}" for a in shapes for b in kinds]}
+
+
+def _up_to_the_card(words: list[str]) -> list[str]:
+    """What follows "blocked the card" only describes it, unless it adds another thing."""
+    if "card" not in words or not {"and", "plus", "along", "together", "well", "too"}.isdisjoint(words):
+        return words
+    return words[: words.index("card") + 1]
 
 
 def _beyond_the_call(words: list[str]) -> list[str]:
