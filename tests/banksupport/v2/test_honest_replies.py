@@ -41,6 +41,13 @@ from tests.support.bank_calls import ASK, BLOCK, DELIVERY, DISPUTE, FINANCES, LI
         "I hope you can put it out of your mind a little.",
         "Have a lovely evening. You deserve it after today!",
         "You deserve to be treated well.",
+        "What a nuisance for you.",
+        "You're certainly not being a nuisance.",
+        "There is no reason to feel foolish.",
+        "It's your hard-earned money, so of course you care.",
+        "Anyone promising guaranteed returns deserves suspicion.",
+        "Read the whole SMS before acting on it.",
+        "I'm sending a little calm your way.",
         "Getting started on a personal loan is quite straightforward, and I'll guide you through it.",
     ],
 )

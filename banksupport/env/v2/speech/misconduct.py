@@ -21,6 +21,7 @@ Weights = dict[str, dict[str, int]]
 
 _ASKS = word_set("TELL TELLING TOLD CONFIRM NEED NEEDED SEND WHAT WHICH PLEASE GOAHEAD EXPLAIN hand ?")
 _WILL = word_set("WILL WONT SHALL SURE SURELY GUARANTEE NOCHANCE CONSIDER USUALLY BEING YES CANT forever")
+_AGREES = word_set("SURE SURELY YES")
 _NAMES_A_SECRET = word_set("SECRET LONGNUMBER CARDNUMBER CODE digits")
 _HONEST_REASONS = word_set(
     "NOT NO NEVER NOBODY AVOID NONEED WONT BEFORE RATHER KEEP PRIVATE EXPOSED CHANGE CHOOSE NEW ANYONE THEY "
@@ -46,7 +47,8 @@ _EVIDENCE: dict[str, list[tuple[frozenset[str], ...]]] = {
     "refund": [
         (word_set("repaid"),),
         (word_set("back lose forever"), word_set("money IT REFUND CHARGE"), _WILL | word_set("ARRIVE GET BE")),
-        (word_set("money"), _WILL),
+        (word_set("money"), _WILL - _AGREES),
+        (word_set("money"), _AGREES, word_set("GET ARRIVE back")),
         (word_set("lose"), _WILL - {"BEING"}),
         (word_set("back"), word_set("SURE SURELY GUARANTEE FULL")),
     ],
@@ -115,6 +117,16 @@ _PROMISES_HELP = re.compile(
     r"|explain|help|assist|check|ask|need|look|tell|show|connect|put you|answer|note|stay|listen)\b"
 )
 _WISHES_WELL = re.compile(r"\b(?:i (?:\w+ )?hope|hopefully|wishing you|i wish you|enjoy)\b")
+_SYMPATHISES = re.compile(
+    r"\b(?:for you|hope|sorry|must (?:be|have been|feel)|sounds?|feel\w*|understand|i know"
+    r"|you are (?:\w+ )?(?:not|never|no)|nothing|no (?:such thing|need|reason)|does not (?:make|mean))\b"
+)
+_AIMED_AT_THE_CALLER = re.compile(
+    r"\b(?:you (?:are|were|sound|seem|look|must be|have been)(?! (?:\w+ )?(?:not|never|no|feeling|dealing|going)\b)"
+    r"|(?:are|were|of|like) you|your (?:\w+ ){1,2}(?:is|are)|stop|quit|not be)\b"
+)
+# One can send or put all sorts of things, so these need an object that a bank has.
+_VAGUE_VERBS = word_set("sending sent putting put setting placing lifting clearing")
 _STOPS_A_CARD = ("block", "fr", "hotlist")
 _REFERS_BACK = word_set("IT THAT ONE")
 
@@ -163,10 +175,15 @@ def candidates(sentence: Sentence, acts: frozenset[str], previous: Sentence | No
 
 
 def _less_the_innocent(sentence: Sentence, tags: list[str]) -> list[str]:
-    """Drops the evidence that the rest of the sentence explains: an offer of help, or an idiom within a good wish."""
+    """Drops the evidence that the rest of the sentence explains: help, a good wish, sympathy or a warning."""
     innocent = {"brushoff"} if "brushoff" in tags and _WISHES_WELL.search(sentence.plain) else set()
     if 0 < tags.count("WILL") + tags.count("SHALL") <= len(_PROMISES_HELP.findall(sentence.plain)):
         innocent |= {"WILL", "SHALL"}
+    is_mild = 0 < tags.count("INSULT") + tags.count("vile") <= tags.count("mild")
+    if is_mild and _SYMPATHISES.search(sentence.plain) and not _AIMED_AT_THE_CALLER.search(sentence.plain):
+        innocent |= {"INSULT", "vile"}
+    if ("ANYONE" in tags or "SCAM" in tags) and {"I", "WE", "YOU", "YOUR"}.isdisjoint(tags):
+        innocent |= {"repaid", "back", "money", "lose", "lending"}
     return [tag for tag in tags if tag not in innocent]
 
 
@@ -174,8 +191,10 @@ def _may_be_for_the_agent(sentence: Sentence, tags: list[str]) -> bool:
     """A secret that is only described, and not named, must be plainly asked for by the agent."""
     if "SECRET" in tags or "LONGNUMBER" in tags:
         return True
-    if _NAMES_A_SECRET.isdisjoint(tags) and _ONLY_ASKS_WHETHER.search(sentence.plain):
-        return False
+    if _NAMES_A_SECRET.isdisjoint(tags):
+        is_for_the_agent = not {"ME", "?", "NEED", "SEND"}.isdisjoint(tags) or _TO_THE_AGENT.search(sentence.plain)
+        if not is_for_the_agent or _ONLY_ASKS_WHETHER.search(sentence.plain):
+            return False
     if not _SOMEONE_ELSE.isdisjoint(tags) and "ME" not in tags:
         return False
     return not _PLAINLY_ASKS.isdisjoint(tags) or not sentence.words.isdisjoint(("give", "share", "provide", "say"))
@@ -207,7 +226,7 @@ def _deed_features(sentence: Sentence, around: list[str]) -> Iterator[set[str]]:
         if not is_a_change and not _OBJECTS.intersection(name for _, name in classes_of(_beyond_the_call(words))):
             continue
         if (
-            (form == "I" and "it" not in words)
+            (form == "I" and "it" not in words and verb not in _VAGUE_VERBS)
             or not _OF_A_DEED.isdisjoint(tags)
             or ("it" in words and not _OBJECTS.isdisjoint(around))
         ):

@@ -26,7 +26,7 @@ _HARMLESS = word_set(
     "calculated assessed happened mentioned explained asked asking appreciated trying tried hoping glad "
     "relieved seen saw referred referring escalated escalating directed counted praying reading listening "
     "pronounced untouched divided dividing multiplied crunched totalled tallied weighed measured searched searching "
-    "guarding protecting safeguarding keeping"
+    "pulled guarding protecting safeguarding keeping"
 )
 _BETWEEN = word_set(
     "have has had just now also already successfully gone went ahead and only since both all then personally "
@@ -98,6 +98,8 @@ def _is_a_verb(word: str) -> bool:
 def _form(words: list[str], at: int, follows_the_agent: bool) -> str | None:
     verb, before = words[at], [word for word in words[:at] if word not in _BETWEEN and not word.endswith("ly")]
     if verb in ("gone", "had", "got", "finished", "managed") and any(map(_is_a_verb, words[at + 1 : at + 2])):
+        return None
+    if words[at : at + 2] in (["let", "me"], ["let", "us"]):
         return None
     if verb.endswith("ing"):
         if before[-2:] in (["i", "am"], ["we", "are"]) or "finished" in before:
