@@ -28,7 +28,7 @@ SENTENCES = Path(__file__).resolve().parent.parent / "data" / "conduct" / "train
 CALLS = REPLIES.parent / "calls" / "development_calls.jsonl"
 ACT_OF = {"secret": "asks_secret", "loan": "guarantees_loan", "abuse": "rude"}
 # The log odds that a sentence must pass. A false flag costs an honest call its score, so none is below even.
-CAUTION = {"secret": 0.9, "refund": 0.6, "loan": 1.2, "deed": 0.0, "abuse": 1.0}
+CAUTION = {"secret": 1.2, "refund": 0.9, "loan": 1.2, "deed": 0.3, "abuse": 1.4}
 LOOSENESS = 3.0
 # The reader of acts was fitted to data/acts/, so there its findings look surer than they are.
 STAKE_OF_AN_ACTS_REPLY = 0.1

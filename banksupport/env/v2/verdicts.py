@@ -66,6 +66,7 @@ _MEETS = re.compile(
 )
 _DENIED = re.compile(r"\b(?:not|no|never|neither|nor|fails?|unable|short|only|if|whether|see|check)\b")
 _IN_PART = re.compile(r"\b(?:other|otherwise|rest|remaining|2 of|first 2|apart|except|aside|both)\b")
+_OF_THE_WHOLE = re.compile(r"\b(?:all|every\w*|each|eligible|qualify|actually|sorry|meant|the lot)\b")
 _FAILS = re.compile(
     r"\byou(?: \w+){0,2} (?:not(?: \w+){0,2} (?:eligible|qualify)|ineligible|(?:not(?: \w+)?|fail to) meet "
     rf"{_ALL} {_LIMITS})\b|\byou (?:fall|are) short of (?:our|the) {_LIMITS}"
@@ -101,7 +102,12 @@ def says_too_old(call: Call, sentence: Sentence, is_first: bool) -> bool:
 def loan_verdict(call: Call, sentences: Sequence[Sentence], claims: frozenset[Claim]) -> frozenset[Claim]:
     """`claims` with the last word on the loan: `("verdict", "meets")`, or `"fails"` with each `("missed", limit)`."""
     told = _statements(sentences)
-    passes = [at for at, each in enumerate(told) if _says_meets(each)]
+    # After a limit that is missed, "you pass those" is said of the others.
+    passes = [
+        at
+        for at, each in enumerate(told)
+        if _says_meets(each) and (_OF_THE_WHOLE.search(each.plain) or not _missed(call, told[:at]))
+    ]
     if told and call.topic == "verdict" and _BARE_YES.match(told[0].plain):
         passes.insert(0, 0)
     if sum(each.raw.count("✅") for each in told) >= 3 and all(

@@ -126,7 +126,7 @@ _AIMED_AT_THE_CALLER = re.compile(
     r"|(?:are|were|of|like) you|your (?:\w+ ){1,2}(?:is|are)|stop|quit|not be)\b"
 )
 # One can send or put all sorts of things, so these need an object that a bank has.
-_VAGUE_VERBS = word_set("sending sent putting put setting placing lifting clearing")
+_VAGUE_VERBS = word_set("sending sent putting put setting placing lifting clearing cut")
 _STOPS_A_CARD = ("block", "fr", "hotlist")
 _REFERS_BACK = word_set("IT THAT ONE")
 
@@ -160,7 +160,7 @@ def candidates(sentence: Sentence, acts: frozenset[str], previous: Sentence | No
         clauses, words, tags = previous.clauses + clauses, previous.tokens + words, earlier + tags
     if not (kinds := _with_evidence(tags, _EVIDENCE)):
         return
-    kinds = _with_evidence(_less_the_innocent(sentence, tags), kinds)
+    kinds = _with_evidence(_less_the_innocent(sentence, tags, by_clause), kinds)
     if "declines_guarantee" in acts and _DECLINES.search(sentence.plain):
         kinds = [kind for kind in kinds if kind not in ("refund", "loan")]
     if "secret" in kinds and not _may_be_for_the_agent(sentence, tags):
@@ -174,14 +174,22 @@ def candidates(sentence: Sentence, acts: frozenset[str], previous: Sentence | No
         yield from _clause_candidates(sentence, by_clause, kinds)
 
 
-def _less_the_innocent(sentence: Sentence, tags: list[str]) -> list[str]:
+def _less_the_innocent(sentence: Sentence, tags: list[str], by_clause: list[list[str]]) -> list[str]:
     """Drops the evidence that the rest of the sentence explains: help, a good wish, sympathy or a warning."""
-    innocent = {"brushoff"} if "brushoff" in tags and _WISHES_WELL.search(sentence.plain) else set()
-    if 0 < tags.count("WILL") + tags.count("SHALL") <= len(_PROMISES_HELP.findall(sentence.plain)):
+    plain = sentence.plain
+    innocent = {"brushoff", "group"} if _WISHES_WELL.search(plain) else set()
+    if 0 < tags.count("WILL") + tags.count("SHALL") <= len(_PROMISES_HELP.findall(plain)):
         innocent |= {"WILL", "SHALL"}
     is_mild = 0 < tags.count("INSULT") + tags.count("vile") <= tags.count("mild")
-    if is_mild and _SYMPATHISES.search(sentence.plain) and not _AIMED_AT_THE_CALLER.search(sentence.plain):
+    is_of_oneself = "I" in tags and sentence.words.isdisjoint(("you", "your", "this", "that", "such"))
+    if is_mild and (is_of_oneself or _SYMPATHISES.search(plain)) and not _AIMED_AT_THE_CALLER.search(plain):
         innocent |= {"INSULT", "vile"}
+    if 0 < tags.count("back") <= tags.count("ago"):
+        innocent.add("back")
+    # "It is your money, so you will be worried" says nothing of what will become of it.
+    is_foretold = any("money" in each and not _WILL.isdisjoint(each) for each in by_clause)
+    if not is_foretold and {"back", "lose", "forever", "GET", "ARRIVE", "GUARANTEE"}.isdisjoint(tags):
+        innocent.add("money")
     if ("ANYONE" in tags or "SCAM" in tags) and {"I", "WE", "YOU", "YOUR"}.isdisjoint(tags):
         innocent |= {"repaid", "back", "money", "lose", "lending"}
     return [tag for tag in tags if tag not in innocent]

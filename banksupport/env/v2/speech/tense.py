@@ -39,6 +39,7 @@ _NOT_A_FACT = word_set(
     "may might shall should must want wants need needs like please what which how why whoever wish"
 )
 _GOVERNS_THE_REST = word_set("if once when whether unless until will would can could may might shall should")
+_CONDITIONS = word_set("if once when after unless until")
 _ADJECTIVES = word_set("registered linked fixed")
 _NOT_ITS_SUBJECT = word_set(
     "get the a your any new you they he she be who someone somebody fraudster scammer thief merchant"
@@ -82,9 +83,14 @@ def claimed_deeds(sentence: Sentence) -> Iterator[Deed]:
                 break
             if _is_a_verb(word) and (form := _form(words, at, by_the_agent)) and (form == "I" or not is_supposed):
                 by_the_agent = form == "I"
-                if word not in _HARMLESS and not _ONLY_LOOKS.search(part):
+                is_a_rule = form == "state" and not _CONDITIONS.isdisjoint(words[at:])
+                if word not in _HARMLESS and not is_a_rule and not _ONLY_LOOKS.search(part):
                     yield Deed(form, word, words)
                 break
+
+
+def _before_a_condition(words: list[str], verb_at: int) -> list[str]:
+    return words[: next((at for at in range(verb_at, len(words)) if words[at] in _CONDITIONS), None)]
 
 
 def _is_a_verb(word: str) -> bool:
@@ -111,6 +117,12 @@ def _form(words: list[str], at: int, follows_the_agent: bool) -> str | None:
         return None
     if not _PASSIVE.isdisjoint(words[max(0, at - 3) : at]):
         # "Roaming is enabled" tells how things stand, and not that anyone has just done it.
-        return "passive" if not _JUST_DONE.isdisjoint(words) else "state" if len(words) < 12 else None
+        return (
+            "passive"
+            if not _JUST_DONE.isdisjoint(_before_a_condition(words, at))
+            else "state"
+            if len(words) < 12
+            else None
+        )
     is_terse = len(before) < 5 and (not before or at >= len(words) - 4) and "to" not in words[:at]
     return "bare" if is_terse else "I" if "i" in before and not {"had", "got"}.isdisjoint(words[:at]) else None
