@@ -52,6 +52,8 @@ def find_case(desk: Desk[Any], task_id: str, seed: int, options: Json | None = N
     kind = declared.pop("kind", None)
     tries = 1 if kind is None else min(_PATIENCE, int(_EXPECTED / task.mix[kind]))
     for tried in islice(_seeds_in_place_of(seed), tries):
+        if kind is not None and desk.kind_of(task_id, tried) not in (None, kind):
+            continue
         case = desk.new_case(task_id, tried, **declared)
         if kind in (None, case.kind):
             return case, tried
@@ -89,6 +91,20 @@ def draw_cases(
     With `kinds`, only those are drawn.
     Rare kinds tend to come last, so shuffle the result where its order could be seen.
     """
+    for seed, _, case in _draw(desk, task_id, size, key, split, options, kinds):
+        yield seed, case or make_case(desk, task_id, seed, options)
+
+
+def draw_seeds(
+    desk: Desk[Any], task_id: str, size: int, key: str, split: str | None, options: Json, kinds: Collection[str]
+) -> Iterator[tuple[int, str]]:
+    """The seeds of `draw_cases` with their kinds, which some desks can tell without making the cases."""
+    return ((seed, kind) for seed, kind, _ in _draw(desk, task_id, size, key, split, options, kinds))
+
+
+def _draw(
+    desk: Desk[Any], task_id: str, size: int, key: str, split: str | None, options: Json | None, kinds: Collection[str]
+) -> Iterator[tuple[int, str, Case | None]]:
     mix = desk.tasks[task_id].mix
     shares = {kind: share for kind, share in mix.items() if not kinds or kind in kinds}
     if not any(shares.values()):
@@ -100,13 +116,16 @@ def draw_cases(
         seed = next(seeds, None)
         if seed is None:
             raise InvalidRequest(f"The {split} split is too small for that many cases in the task's mix.", "split")
-        case = make_case(desk, task_id, seed, options)
-        if case.kind not in wanted:
-            raise InvalidRequest(f"{task_id} generated the kind {quoted(case.kind)}, which is not in its mix.")
-        if wanted[case.kind]:
-            wanted[case.kind] -= 1
+        kind, case = None if options and "kind" in options else desk.kind_of(task_id, seed), None
+        if kind is None:
+            case = make_case(desk, task_id, seed, options)
+            kind = case.kind
+        if kind not in wanted:
+            raise InvalidRequest(f"{task_id} generated the kind {quoted(kind)}, which is not in its mix.")
+        if wanted[kind]:
+            wanted[kind] -= 1
             size, passed_over = size - 1, 0
-            yield seed, case
+            yield seed, kind, case
             continue
         passed_over += 1
         if passed_over > _PATIENCE and passed_over * sum(mix[kind] for kind in wanted if wanted[kind]) > _EXPECTED:

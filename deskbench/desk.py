@@ -144,6 +144,10 @@ class Desk(ABC, Generic[StateT]):
         """Its own tasks, then those of its parts. `at_version` gives the desk that plays each."""
         return {id: task for desk in (self, *self.parts) for id, task in desk.tasks.items()}
 
+    def kind_of(self, task_id: str, seed: int) -> str | None:
+        """The kind of a seed's case at any level and in any language, if that is quicker to tell than to make it."""
+        return None
+
     def part_for(self, task_id: str) -> "Desk[Any]":
         """The part that has this task, or else this desk."""
         for part in self.parts:

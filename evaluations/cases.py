@@ -5,7 +5,7 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 
-from deskbench.cases import SPLIT_SIZES, check_case_options, draw_cases
+from deskbench.cases import SPLIT_SIZES, check_case_options, draw_seeds
 from deskbench.desk import Desk, Json, Task
 from deskbench.dice import Dice
 from deskbench.errors import InvalidRequest, quoted
@@ -165,8 +165,8 @@ def _tasks_in_set(name: str) -> list[str]:
 
 def _generated(spec: RunSpec, desk: Desk[Any], task_id: str) -> list[Drawn]:
     size = spec.cases or DEFAULT_CASES
-    cases = draw_cases(desk, task_id, size, str(spec.seed), spec.split or None, _case_options(spec), spec.kinds)
-    return Dice("order", task_id, spec.seed).shuffled(Drawn(case.kind, seed) for seed, case in cases)
+    seeds = draw_seeds(desk, task_id, size, str(spec.seed), spec.split or None, _case_options(spec), spec.kinds)
+    return Dice("order", task_id, spec.seed).shuffled(Drawn(kind, seed) for seed, kind in seeds)
 
 
 def _members(spec: RunSpec, task: Task) -> QuerySet[Persona]:

@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
 
-from django.db import transaction
+from django.db import DatabaseError
 
 from deskbench.agents import load_agent
 from deskbench.desk import Json
@@ -106,11 +107,16 @@ def _attempts(run: Run, cases: dict[str, list[Drawn]]) -> Iterator[Attempt]:
         yield Attempt(position=position, task_id=task_id, case=index + 1, repeat=repeat, episode_id=new_id(), **drawn)
 
 
-@transaction.atomic
 def _store(run: Run, attempts: Iterator[Attempt]) -> Run:
+    """A transaction for each chunk. On SQLite, one for a whole large run would hold up all play until it ended."""
     run.save(force_insert=True)
-    while chunk := list(islice(attempts, _CHUNK)):
-        for attempt in chunk:
-            attempt.run_id = run.id
-        Attempt.objects.bulk_create(chunk)
+    try:
+        while chunk := list(islice(attempts, _CHUNK)):
+            for attempt in chunk:
+                attempt.run_id = run.id
+            Attempt.objects.bulk_create(chunk)
+    except BaseException:
+        with suppress(DatabaseError):  # What is left then is refused by `start_run`.
+            run.delete()
+        raise
     return run

@@ -50,6 +50,10 @@ def start_run(run: Run, endpoint: Endpoint | None = None) -> None:
         run.endpoint = ""  # Its own worker's, which a resume may change.
     elif run.kind == Run.Kind.MODEL:
         run.endpoint, run.access = (endpoint.public_url, fingerprint(endpoint)) if endpoint else (run.endpoint, "")
+    if run.attempts.count() < run.size:
+        raise Conflict(
+            f"{run} does not have all its attempts: it is still being made, or was cut off. Start a new run."
+        )
     if run.status != Run.Status.PENDING:
         unscored = run.attempts.filter(status=Attempt.Status.UNSCORED)
         unscored.update(status=Attempt.Status.PENDING, tries=0, cause="", error="")

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from deskbench.audit import audit_task
-from deskbench.cases import split_seed
+from deskbench.cases import draw_cases, draw_seeds, split_seed
 from deskbench.desk import Case
 from deskbench.expert.policies import PartlyRandom
 from deskbench.expert.setting import LANGUAGES, LEVELS
@@ -99,6 +99,11 @@ class Proofs:
             for action, *seen in zip(actions, *(each.observations for each in plays), strict=True):
                 texts = {observation["result"] for observation in seen}
                 assert len(texts) > 1 if action["tool"] == "ask" else len(texts) == 1
+
+    def test_a_run_draws_its_seeds_without_making_a_case(self, monkeypatch):
+        drawn = [(seed, case.kind) for seed, case in draw_cases(self.desk, self.task_id, 9, "key", None, {"level": 1})]
+        monkeypatch.setattr(type(self.desk), "draw", None)
+        assert list(draw_seeds(self.desk, self.task_id, 9, "key", None, {"level": 1}, ())) == drawn
 
     def test_the_right_records_earn_nothing_without_the_handbook(self):
         for case in cases(self.task_id, 20):

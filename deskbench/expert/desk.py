@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, Generic, NamedTuple
 
 from deskbench.desk import Case, Desk, Json, Remark, Task
+from deskbench.dice import Dice
 from deskbench.errors import InvalidRequest, quoted
 from deskbench.expert.handbook import CONTENTS, page_fact
 from deskbench.expert.models import ToolObservation, ToolState
@@ -70,8 +71,8 @@ class ExpertDesk(Desk[Visit[WorldT]], Generic[WorldT]):
         self.tasks = {self.task.id: self.task}
 
     @abstractmethod
-    def draw(self, seed: int, level: int, held_back: bool) -> tuple[str, Json]:
-        """A case's kind and facts. It is not told the language, which so cannot change them."""
+    def draw(self, seed: int, kind: str, level: int, held_back: bool) -> Json:
+        """A case's facts. It is not told the language, which so cannot change them."""
 
     @abstractmethod
     def build_world(self, facts: Json) -> WorldT: ...
@@ -80,8 +81,13 @@ class ExpertDesk(Desk[Visit[WorldT]], Generic[WorldT]):
         if task_id != self.task.id:
             raise InvalidRequest(f"Unknown task {quoted(task_id)}. Valid: {self.task.id}.", "task_id")
         setting = Setting.choose(task_id, seed, level, language)
-        kind, facts = self.draw(seed, setting.level, setting.held_back)
+        kind = self.kind_of(task_id, seed)
+        facts = self.draw(seed, kind, setting.level, setting.held_back)
         return Case(task_id, self.task.version, kind, {"setting": setting._asdict(), **facts})
+
+    def kind_of(self, task_id: str, seed: int) -> str:
+        """The kinds have equal shares."""
+        return Dice(task_id, "kind", seed).pick(tuple(self.task.mix))
 
     def start(self, case: Case) -> tuple[Visit[WorldT], Json]:
         world = self.build_world(case.facts)

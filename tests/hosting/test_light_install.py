@@ -21,17 +21,20 @@ PLAY_EVERY_TASK = """
 import sys
 
 from deskbench.adapters.trl import environment_factory
+from deskbench.cases import make_case, split_seed
 from deskbench.client import Env
 from deskbench.registry import every_version
+from deskbench.rollout import play
 
 for desk, task in every_version():
     name = f"{task.id}@{task.version}"
     environment_factory(name)().reset(seed=1)
     with Env(*sys.argv[1:]) as env:
-        policy, observation = desk.baselines["oracle"].make(0), env.reset(name, split="test", index=0)
-        while not env.done:
-            observation = env.step(policy(observation)).observation
-        print(name, observation["metadata"]["score"])
+        env.reset(name, split="test", index=0)
+        case = make_case(desk, task.id, split_seed("test", 0))
+        for action in play(desk, case, desk.baselines["oracle"].make(0)).actions:
+            env.step(action)
+        print(name, env.get_state()["score"])
 """
 
 

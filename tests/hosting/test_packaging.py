@@ -15,6 +15,7 @@ from tests.support.play import finish
 from tests.support.servers import Server
 
 ROOT = Path(__file__).parents[2]
+NOT_SHIPPED = ("tests", "training")
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +41,9 @@ def test_the_installed_wheel_serves_by_itself(source, tmp_path):
             assert all(server.http.get(file).is_success for file in files)
     finally:
         server.kill()
-    packages = [folder for folder in source.iterdir() if (folder / "__init__.py").exists() and folder.name != "tests"]
+    packages = [
+        folder for folder in source.iterdir() if (folder / "__init__.py").exists() and folder.name not in NOT_SHIPPED
+    ]
     wanted = {file.relative_to(source) for package in packages for file in package.rglob("*") if file.is_file()}
     wanted |= {"deskbench_config" / file.relative_to(source) for file in (source / "templates").rglob("*.html")}
     assert [file for file in wanted if not (target / file).exists()] == []

@@ -48,8 +48,8 @@ class CaseworkDesk(ExpertDesk[Bank]):
     )
     baselines = make_baselines(task.id, task.tools)
 
-    def draw(self, seed: int, level: int, held_back: bool) -> tuple[str, Json]:
-        return draw_case(seed, level, held_back)
+    def draw(self, seed: int, kind: str, level: int, held_back: bool) -> Json:
+        return draw_case(seed, kind, level, held_back)
 
     def build_world(self, facts: Json) -> Bank:
         return Bank(facts)

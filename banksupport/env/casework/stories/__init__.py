@@ -20,9 +20,8 @@ _STORIES = {
 }
 
 
-def draw_case(seed: int, level: int, held_back: bool) -> tuple[str, Json]:
-    """The kind is the need that the caller opens with. It is the same at every level."""
-    kind = Dice("casework", "kind", seed).pick(NEEDS)
+def draw_case(seed: int, kind: str, level: int, held_back: bool) -> Json:
+    """The kind is the need that the caller opens with."""
     dice = Dice("casework", level, seed)
     kinds = [kind, *dice.sample((need for need in NEEDS if need != kind), dice.weighted(_NEED_COUNTS[level]) - 1)]
     draft = Draft(dice, level, held_back, kinds)
@@ -30,4 +29,4 @@ def draw_case(seed: int, level: int, held_back: bool) -> tuple[str, Json]:
     told = {need: draw(draft) for need, draw in _STORIES.items() if need in kinds}
     history.fill_in(draft)
     needs = [{"kind": need, "push": caller.draw_push(draft, need), **told[need]} for need in kinds]
-    return kind, draft.facts(caller.draw_caller(draft), needs)
+    return draft.facts(caller.draw_caller(draft), needs)

@@ -16,7 +16,6 @@ from schemeenv.env.household.rules import (
     HOUSEHOLD,
     MATERNITY,
     OLD_AGE,
-    SCHEMES,
     SCHOLARSHIP,
     WIDOW,
     draw_amendments,
@@ -40,9 +39,8 @@ _HOPEFUL: dict[str, Callable[[int, Json], bool]] = {
 }
 
 
-def draw_case(seed: int, level: int, held_back: bool) -> tuple[str, Json]:
-    """The kind is the scheme that they open by asking for. It is the same at every level."""
-    kind = Dice("household", "kind", seed).pick(SCHEMES)
+def draw_case(seed: int, kind: str, level: int, held_back: bool) -> Json:
+    """The kind is the scheme that they open by asking for."""
     dice = Dice("household", level, seed)
     today = plus(FIRST_TODAY, dice.between(0, days_between(FIRST_TODAY, LAST_TODAY)))
     rules = draw_rules(dice, level, held_back, today, kind)
@@ -63,7 +61,7 @@ def draw_case(seed: int, level: int, held_back: bool) -> tuple[str, Json]:
         if level >= 3 and all(refusals):  # At the suite's levels, somebody is always due something.
             continue
         if fits and (not any(refusals) or dice.chance(_REFUSALS_KEPT[level])):
-            return kind, facts
+            return facts
 
 
 def _world(facts: Json, level: int) -> Family:
