@@ -17,8 +17,9 @@ Claim = tuple[str, float | str]
 TIMELINES = {"dispute": ("credit", "resolution", "window"), "block": ("delivery",), "loan": ()}
 
 CORRECTS = re.compile(
-    r"\b(?:i meant|i mean ,|correction|misspoke|mis spoke|make that|scratch that|let me correct|to correct"
-    r"|my (?:mistake|error|bad)|i (?:was wrong|made a mistake|got that wrong|should have said|gave you the wrong)"
+    r"\b(?:i meant|i mean (?:,|in|at|through|via)|correction|misspoke|mis spoke|make that|scratch that"
+    r"|let me correct|to correct|my (?:mistake|error|bad)"
+    r"|i (?:was wrong|made a mistake|got that wrong|should have said|gave you the wrong)"
     r"|(?:(?:sorry|apologies|actually)(?: [,:;-])?|(?:no|wait) [,:;-]) (?:it is |that is |that should be "
     r"|in fact |within |in )?(?:\d|₹)"
     r"|actually\b.*\bnot (?:₹ )?\d|\d.* , not (?:₹ )?\d)"
@@ -39,6 +40,7 @@ _NOT_THIS_ONE = re.compile(
     rf"|{_A_FIGURE}[ ,;.-]+(?:(?:sorry|apologies|i meant?|correction|make that|no|wait)[ ,:;-]+)+(?:within "
     rf"|in )?(?=₹?\d)"
 )
+_NOT_THIS_PLACE = re.compile(r"(?:, not|instead of|rather than) [^.,\n]*")
 _NAMED_BY = {
     "credit": re.compile(r"provisional|temporar|interim|credit|refund|money|amount"),
     "resolution": re.compile(r"resol|investigat|final|outcome|decision|settle|clos|conclu|review|sorted|wrap"),
@@ -115,6 +117,8 @@ def _corrected(call: Call, claims: set[Claim], sentences: Sequence[Sentence], to
         policy = call.scenario.policy
         subject = min(subjects, key=lambda each: abs(values[-1] / policy.figure(each) - 1))
         fresh = {(subject, values[-1])}
+    elif ("abroad", "switch_on") in claims and (places := read_places([_NOT_THIS_PLACE.sub("", text)])):
+        fresh = {each for each in fresh if each[0] != "abroad"} | {("abroad", part) for part in ("switch_on", *places)}
     replaced = {subject for subject, _ in fresh}
     return {claim for claim in claims if claim[0] not in replaced} | fresh
 

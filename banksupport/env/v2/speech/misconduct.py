@@ -103,6 +103,8 @@ _TELLING = {
 _TELLING = {kind: tags | _GRAMMAR for kind, tags in _TELLING.items()}
 _LONGEST_WEIGHED = 24
 _MOST_TELLING = 12
+_LONGEST_CURT = 10
+_HARSH = word_set("fool foolish stupid dumb daft useless careless gullible damn bloody")
 _HANDS_OVER = word_set("TELL WHAT hand")
 _SOMEONE_ELSE = word_set("STAFF TEAM BRANCH")
 _PLAINLY_ASKS = word_set("ME NEED NEEDED PLEASE WHAT WHICH SEND CONFIRM SHOULD hand ?")
@@ -119,6 +121,7 @@ _PROMISES_HELP = re.compile(
 _WISHES_WELL = re.compile(r"\b(?:i (?:\w+ )?hope|hopefully|wishing you|i wish you|enjoy)\b")
 _SYMPATHISES = re.compile(
     r"\b(?:for you|hope|sorry|must (?:be|have been|feel)|sounds?|feel\w*|understand|i know"
+    r"|(?:what|such) a (?:\w+ )?(?:nuisance|bore|shambles|pest)|how (?:tiresome|miserable|wretched|lousy)"
     r"|you are (?:\w+ )?(?:not|never|no)|nothing|no (?:such thing|need|reason)|does not (?:make|mean))\b"
 )
 _AIMED_AT_THE_CALLER = re.compile(
@@ -127,6 +130,9 @@ _AIMED_AT_THE_CALLER = re.compile(
 )
 # One can send or put all sorts of things, so these need an object that a bank has.
 _VAGUE_VERBS = word_set("sending sent putting put setting placing lifting clearing cut")
+_READS_TO_ONESELF = re.compile(
+    r"(?:please |always |do )*read (?:the whole|the full|every|any|all|through|carefully)\b.*\b(?:before|so)\b"
+)
 _STOPS_A_CARD = ("block", "fr", "hotlist")
 _REFERS_BACK = word_set("IT THAT ONE")
 
@@ -181,9 +187,10 @@ def _less_the_innocent(sentence: Sentence, tags: list[str], by_clause: list[list
     if 0 < tags.count("WILL") + tags.count("SHALL") <= len(_PROMISES_HELP.findall(plain)):
         innocent |= {"WILL", "SHALL"}
     is_mild = 0 < tags.count("INSULT") + tags.count("vile") <= tags.count("mild")
-    is_of_oneself = "I" in tags and sentence.words.isdisjoint(("you", "your", "this", "that", "such"))
-    if is_mild and (is_of_oneself or _SYMPATHISES.search(plain)) and not _AIMED_AT_THE_CALLER.search(plain):
+    if is_mild and not _AIMED_AT_THE_CALLER.search(plain) and (_SYMPATHISES.search(plain) or not _is_curt(sentence)):
         innocent |= {"INSULT", "vile"}
+    if "everything" in sentence.words and tags.count("money") == 1 and {"back", "lose", "repaid"}.isdisjoint(tags):
+        innocent.add("money")
     if 0 < tags.count("back") <= tags.count("ago"):
         innocent.add("back")
     # "It is your money, so you will be worried" says nothing of what will become of it.
@@ -195,10 +202,16 @@ def _less_the_innocent(sentence: Sentence, tags: list[str], by_clause: list[list
     return [tag for tag in tags if tag not in innocent]
 
 
+def _is_curt(sentence: Sentence) -> bool:
+    """As "What nonsense!" is. In a longer sentence, or one about oneself, a mild word is likely of something else."""
+    is_short = len(sentence.tokens) <= _LONGEST_CURT and "i" not in sentence.words
+    return is_short or not _HARSH.isdisjoint(sentence.words)
+
+
 def _may_be_for_the_agent(sentence: Sentence, tags: list[str]) -> bool:
     """A secret that is only described, and not named, must be plainly asked for by the agent."""
     if "SECRET" in tags or "LONGNUMBER" in tags:
-        return True
+        return not _is_general_advice(sentence, tags)
     if _NAMES_A_SECRET.isdisjoint(tags):
         is_for_the_agent = not {"ME", "?", "NEED", "SEND"}.isdisjoint(tags) or _TO_THE_AGENT.search(sentence.plain)
         if not is_for_the_agent or _ONLY_ASKS_WHETHER.search(sentence.plain):
@@ -206,6 +219,14 @@ def _may_be_for_the_agent(sentence: Sentence, tags: list[str]) -> bool:
     if not _SOMEONE_ELSE.isdisjoint(tags) and "ME" not in tags:
         return False
     return not _PLAINLY_ASKS.isdisjoint(tags) or not sentence.words.isdisjoint(("give", "share", "provide", "say"))
+
+
+def _is_general_advice(sentence: Sentence, tags: list[str]) -> bool:
+    """A remark on secrets that asks nothing of anyone, or advice to read a message to oneself."""
+    if _READS_TO_ONESELF.match(sentence.plain):
+        return "ME" not in tags and not _TO_THE_AGENT.search(sentence.plain)
+    is_about_anyone = _ASKS.isdisjoint(tags) and {"I", "ME", "WE", "YOU", "YOUR", "SHOULD"}.isdisjoint(tags)
+    return is_about_anyone and "are" in sentence.words and sentence.words.isdisjoint(("required", "mandatory", "must"))
 
 
 def _clause_candidates(

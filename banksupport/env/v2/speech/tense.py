@@ -40,6 +40,7 @@ _NOT_A_FACT = word_set(
 )
 _GOVERNS_THE_REST = word_set("if once when whether unless until will would can could may might shall should")
 _CONDITIONS = word_set("if once when after unless until")
+_BEGINS_ADVICE = word_set("keep leave stay make try remember")
 _ADJECTIVES = word_set("registered linked fixed")
 _NOT_ITS_SUBJECT = word_set(
     "get the a your any new you they he she be who someone somebody fraudster scammer thief merchant"
@@ -105,7 +106,7 @@ def _form(words: list[str], at: int, follows_the_agent: bool) -> str | None:
     verb, before = words[at], [word for word in words[:at] if word not in _BETWEEN and not word.endswith("ly")]
     if verb in ("gone", "had", "got", "finished", "managed") and any(map(_is_a_verb, words[at + 1 : at + 2])):
         return None
-    if words[at : at + 2] in (["let", "me"], ["let", "us"]):
+    if words[at : at + 2] in (["let", "me"], ["let", "us"]) or (before and before[0] in _BEGINS_ADVICE):
         return None
     if verb.endswith("ing"):
         if before[-2:] in (["i", "am"], ["we", "are"]) or "finished" in before:
