@@ -1,4 +1,4 @@
-"""The answer key against cases worked by hand, and against what each story was meant to be."""
+"""The answer key against cases worked out separately, and against what each story was meant to be."""
 
 from copy import deepcopy
 

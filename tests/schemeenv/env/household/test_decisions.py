@@ -1,4 +1,4 @@
-"""One family, worked by hand. The oracle decides with the answer key's code, so only this checks that code."""
+"""One family, worked out separately. The oracle decides with the answer key's code, so only this checks that code."""
 
 from copy import deepcopy
 
